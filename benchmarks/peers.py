@@ -1,0 +1,51 @@
+"""Each peer's public calls, as functions from a start and a goal to an array of cells.
+
+A peer gets the map in the type and layout that it likes best, made before the clock starts.
+With 8 moves pyastar2d and dijkstra3d charge a diagonal as 1, which is an easier problem.
+"""
+
+from functools import partial
+
+import dijkstra3d
+import nano_astar
+import numpy as np
+import pyastar2d
+import skimage.graph
+import tcod.path
+
+
+def _pyastar2d(weights, moves):
+    weights = weights / min(weights.min(), 1)  # it refuses weights below 1
+    return partial(pyastar2d.astar_path, weights, allow_diagonal=moves == 8)
+
+
+def _dijkstra3d(weights, moves, **mode):
+    return partial(dijkstra3d.dijkstra, np.asfortranarray(weights), connectivity=moves, **mode)
+
+
+def _nano_astar(weights, moves):
+    blocked = np.isinf(weights).astype(np.uint8)
+    heuristic = "octile" if moves == 8 else "manhattan"
+    return lambda start, goal: nano_astar.astar(blocked, start, goal, heuristic, moves == 8)[0]
+
+
+def _tcod(weights, moves):
+    finder = tcod.path.AStar(np.where(np.isinf(weights), 0, weights), 2**0.5 if moves == 8 else 0)
+    return lambda start, goal: np.array(finder.get_path(*start, *goal))
+
+
+def _scikit_image(weights, moves):
+    costs = weights.astype(np.float64)
+    route = partial(skimage.graph.route_through_array, costs, fully_connected=moves == 8)
+    return lambda start, goal: np.array(route(start, goal)[0])
+
+
+WEIGHTED = {
+    "pyastar2d": _pyastar2d,
+    "dijkstra3d": _dijkstra3d,
+    "dijkstra3d compass": partial(_dijkstra3d, compass=True),
+    "dijkstra3d two-ended": partial(_dijkstra3d, bidirectional=True),
+    "tcod": _tcod,
+    "scikit-image": _scikit_image,
+}
+WALLS_ONLY = {**WEIGHTED, "nano-astar": _nano_astar}

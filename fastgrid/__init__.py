@@ -1,0 +1,25 @@
+"""Fast, always optimal shortest paths on 2D weighted grids."""
+
+from importlib.util import find_spec as _find_spec
+
+if _find_spec("._core.engine", __name__) is None:
+    raise ImportError(
+        f"fastgrid's compiled core is missing from {__path__[0]}. In a checkout, build it in place "
+        "with `pip install -e .`, or leave the checkout to use an installed copy."
+    )
+
+from ._constants import MAX_CELLS, WALL
+from ._core.path import Path
+from ._moves import Moves
+from ._search import astar, astar_flat, dijkstra, greedy
+
+__all__ = [
+    "MAX_CELLS",
+    "WALL",
+    "Moves",
+    "Path",
+    "astar",
+    "astar_flat",
+    "dijkstra",
+    "greedy",
+]

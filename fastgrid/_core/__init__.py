@@ -1,0 +1,1 @@
+"""The compiled core. Private: docs/architecture.md is the guide to it."""

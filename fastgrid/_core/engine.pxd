@@ -1,0 +1,54 @@
+from libc.stdint cimport int64_t
+
+from .cells cimport Cells
+from .closest cimport Nearest
+from .model cimport Map, Status
+from .plan cimport Plan, Query
+from .route cimport Route
+from .state cimport Search
+
+
+cdef enum:
+    SLICE = 4096  # expansions between looks at the clock, with up to 8 moves
+
+cdef enum Phase:
+    SEARCHING
+    PICKING_NEAREST
+    DONE
+
+# One query from start to end, which may take several searches.
+cdef struct Job:
+    Map grid
+    Query query
+    Phase phase
+    Cells targets  # what the current search is after
+    int guesses  # how many times a `closest` query has changed its targets
+    int64_t earlier_expanded  # by the searches before the current one
+    int64_t checkpoint  # at this many expansions, look at how it is going
+    bint trying_steps  # before resorting to jumps
+    bint flooded_map  # a search failed after much work
+    Cells pocket
+    Nearest nearest
+    int64_t chunks_compared
+    Plan plan
+    Search search
+
+
+cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil
+cdef Status resume(Job* job, int64_t budget) noexcept nogil
+cdef Status resume_slice(Job* job) noexcept nogil
+cdef Status trace(Job* job, Route* route) noexcept nogil
+cdef int raise_for(Status status) except -1
+
+
+cdef class Workspace:
+    cdef Job* job
+    cdef int complete(self, Status status) except -1
+    cdef size_t size(self) noexcept
+
+
+cdef class Pool:
+    cdef list idle
+    cdef size_t limit
+    cdef Workspace take(self)
+    cdef int give_back(self, Workspace workspace) except -1

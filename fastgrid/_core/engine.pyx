@@ -1,0 +1,300 @@
+"""Runs queries on arrays: the compiled loops, the steps between searches, and their memory."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport monotonic
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdlib cimport calloc, free
+
+from .cells cimport append
+from .closest cimport compare_chunk, guess_nearest
+from .kernels cimport Kernels, best_kernels
+from .labels cimport CHUNK, decoded, free_dense, wipe_dense
+from .model cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, is_open, row_of
+from .plan cimport DIJKSTRA, EIGHT_JUMPS, FOUR_JUMPS, Options, launch, may_jump, steps_apart
+from .pocket cimport CONNECTED, POCKET_NO_MEMORY, SEALED, Pocket, flood_back, flood_cell
+from .regions cimport region_of
+from .route cimport trace_jumps, trace_steps
+from .state cimport free_search, search_bytes
+
+
+cdef enum:
+    NEVER = -1
+    SHORT_QUERY = 24  # steps; single steps usually get there before jumps have paid off
+    POCKET_INTERVAL = 512  # expansions between turns of the backward flood
+    POCKET_TURN = 32
+    MAX_GUESSES = 4
+
+
+cdef const Kernels* kernels = best_kernels()
+
+
+cdef inline bint is_jumping(const Job* job) noexcept nogil:
+    return job.plan.world == FOUR_JUMPS or job.plan.world == EIGHT_JUMPS
+
+
+cdef Status start_search(Job* job, bint jumping) noexcept nogil:
+    cdef const Map* grid = &job.grid
+    job.earlier_expanded += job.search.expanded
+    job.phase = SEARCHING
+    job.trying_steps = False
+    job.checkpoint = NEVER
+    if not jumping and job.targets.size and (grid.summary.has_walls or grid.moves.compass == 0):
+        job.checkpoint = POCKET_INTERVAL
+    if jumping and grid.jumps.storage == NULL and not kernels.build_lines(grid):
+        return NO_MEMORY
+    if not launch(&job.plan, &job.search, grid, &job.query, &job.targets, jumping):
+        return NO_MEMORY
+    return RUNNING
+
+
+cdef bint may_reach(const Job* job, int64_t goal) noexcept nogil:
+    cdef const Map* grid = &job.grid
+    cdef int64_t start = job.query.starts[0]
+    if goal == start:
+        return True
+    return is_open(grid.weights[goal]) and (
+        grid.regions == NULL
+        or not is_open(grid.weights[start])
+        or region_of(grid.regions, start) == region_of(grid.regions, goal)
+    )
+
+
+cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil:
+    """Start a query. Its cells and the map's arrays must outlive the job's run."""
+    cdef int64_t index, steps
+    cdef Status status
+    job.grid = grid[0]
+    job.query = query[0]
+    job.targets.size = job.guesses = job.earlier_expanded = job.search.expanded = 0
+    job.search.best_node = -1
+    job.flooded_map = False
+    for index in range(query.goal_count):
+        if may_reach(job, query.goals[index]) and not append(&job.targets, query.goals[index]):
+            return NO_MEMORY
+    if query.goals != NULL and job.targets.size == 0:
+        return give_up(job, False)
+    if job.targets.size != 1 or not may_jump(grid, &query.options):
+        return start_search(job, False)
+    steps = steps_apart(grid, query.starts[0], job.targets.items[0])
+    if not is_open(grid.weights[query.starts[0]]):
+        return start_search(job, False)
+    if steps > SHORT_QUERY:
+        return start_search(job, True)
+    status = start_search(job, False)
+    job.trying_steps = True
+    job.checkpoint = 4 * steps + 8
+    return status
+
+
+cdef Status give_up(Job* job, bint pocket_is_marked) noexcept nogil:
+    """No target can be reached. For `closest`, try the next best, or else flood what can be."""
+    job.phase = DONE
+    if not job.query.options.closest or job.query.goal_count == 0:
+        return FINISHED
+    job.guesses += 1
+    job.query.options.greed = 1  # the nearest cell is to be the cheapest among ties
+    job.targets.size = 0
+    if job.query.goal_count == 1 and job.guesses <= MAX_GUESSES:
+        if not guess_nearest(
+            &job.targets, &job.grid, job.search.dense.state if pocket_is_marked else NULL,
+            job.query.starts[0], job.query.goals[0],
+        ):
+            return NO_MEMORY
+    if job.targets.size == 0:
+        job.query.options.algorithm = DIJKSTRA
+    return start_search(job, False)
+
+
+cdef Status check_on_search(Job* job) noexcept nogil:
+    cdef int64_t index
+    cdef Pocket pocket
+    if job.trying_steps:
+        return start_search(job, True)
+    if job.checkpoint == POCKET_INTERVAL:
+        job.pocket.size = 0
+        for index in range(job.targets.size):
+            if not flood_cell(&job.search.dense, &job.pocket, job.targets.items[index]):
+                return NO_MEMORY
+    pocket = flood_back(&job.search.dense, &job.pocket, &job.grid, job.query.starts[0], POCKET_TURN)
+    if pocket == POCKET_NO_MEMORY:
+        return NO_MEMORY
+    if pocket == SEALED:
+        return give_up(job, True)
+    job.checkpoint = NEVER if pocket == CONNECTED else job.checkpoint + POCKET_INTERVAL
+    return RUNNING
+
+
+cdef Status conclude_search(Job* job) noexcept nogil:
+    cdef Options* options = &job.query.options
+    cdef bint limited = options.max_cost < INFINITY
+    job.phase = DONE
+    if job.search.best_node >= 0 or job.query.goals == NULL:
+        return FINISHED
+    if job.search.greed > 1 and (limited or options.closest):
+        # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
+        options.greed = 1
+        return start_search(job, False)
+    job.flooded_map |= not limited and (is_jumping(job) or job.search.expanded > SLICE)
+    if not options.closest:
+        return FINISHED
+    if is_jumping(job):
+        return start_search(job, False)
+    if limited and options.algorithm != DIJKSTRA:  # the estimate has hidden cells within the limit
+        job.guesses = MAX_GUESSES
+        return give_up(job, False)
+    job.guesses += 1
+    job.phase = PICKING_NEAREST
+    job.nearest = Nearest(-1, INFINITY, INFINITY)
+    job.chunks_compared = 0
+    return RUNNING
+
+
+cdef Status pick_nearest(Job* job, int64_t budget) noexcept nogil:
+    cdef Search* search = &job.search
+    while job.chunks_compared < search.dense.dirty_count:
+        if budget <= 0:
+            return RUNNING
+        budget -= 1 + compare_chunk(
+            &job.nearest, &search.dense, &job.grid, search.dense.dirty[job.chunks_compared],
+            job.query.goals, job.query.goal_count,
+        ) // 64
+        job.chunks_compared += 1
+    search.best_node = job.nearest.cell
+    job.phase = DONE
+    return FINISHED
+
+
+cdef Status resume(Job* job, int64_t budget) noexcept nogil:
+    """Expand up to `budget` nodes."""
+    cdef Search* search = &job.search
+    cdef int64_t before, allowed
+    cdef Status status
+    while job.phase == SEARCHING:
+        before = search.expanded
+        allowed = budget if job.checkpoint == NEVER else min(budget, job.checkpoint - before)
+        status = kernels.advance(search, &job.plan, allowed)
+        budget -= search.expanded - before
+        if status == FINISHED:
+            status = conclude_search(job)
+        elif status == RUNNING and search.expanded == job.checkpoint:
+            status = check_on_search(job)
+        elif status == RUNNING:
+            # Fixed weights never need a third of this; a writer could keep a search going forever.
+            if not job.grid.owned and search.expanded > 10 * job.grid.rows * job.grid.cols + SLICE:
+                return WEIGHTS_CHANGED
+            return RUNNING
+        if status != RUNNING:
+            return status
+    return pick_nearest(job, budget) if job.phase == PICKING_NEAREST else FINISHED
+
+
+cdef Status resume_slice(Job* job) noexcept nogil:
+    return resume(job, 8 * SLICE // max(job.grid.moves.count, 8))
+
+
+cdef Status trace(Job* job, Route* route) noexcept nogil:
+    """Read out a finished job. The route's moves are NULL if it found nothing."""
+    cdef Search* search = &job.search
+    cdef int64_t start = job.query.starts[0]
+    cdef Status status
+    route.moves = NULL
+    if search.best_node < 0:
+        return FINISHED
+    route.row = row_of(&job.grid, start)
+    route.col = start - route.row * job.grid.cols
+    route.expanded = job.earlier_expanded + search.expanded
+    route.reached = job.guesses == 0
+    if is_jumping(job):
+        status = trace_jumps(route, &search.table, &job.grid, search.best_node)
+    else:
+        status = trace_steps(route, &search.dense, &job.grid, start, search.best_node)
+    if status != FINISHED:
+        free(route.moves)
+        route.moves = NULL
+    else:
+        route.cost = min(decoded(search.labels.cost[search.best_node]), job.query.options.max_cost)
+    return status
+
+
+cdef int raise_for(Status status) except -1:
+    if status == NO_MEMORY:
+        raise MemoryError(
+            "not enough memory for this search; use a smaller grid, or bound it with max_cost"
+        )
+    if status == WEIGHTS_CHANGED:
+        raise RuntimeError(
+            "the weights changed during the search; search a copy, or edit them through a Grid"
+        )
+    return 0
+
+
+@cython.final
+cdef class Workspace:
+    """The memory of one query at a time."""
+
+    def __cinit__(self):
+        self.job = <Job*>calloc(1, sizeof(Job))
+        if self.job == NULL:
+            raise_for(NO_MEMORY)
+
+    def __dealloc__(self):
+        if self.job != NULL:
+            free_search(&self.job.search)
+            free(self.job.targets.items)
+            free(self.job.pocket.items)
+            free(self.job)
+
+    cdef int complete(self, Status status) except -1:
+        """Run a job that has begun to its end, without the GIL but heeding signals."""
+        cdef double deadline
+        if status == RUNNING:
+            status = resume(self.job, 128)  # too little work to be worth handing the GIL over
+        while status == RUNNING:
+            with nogil:
+                # Getting the GIL back from a busy thread takes 5 ms, so do that rarely.
+                deadline = monotonic() + 0.025
+                status = resume_slice(self.job)
+                while status == RUNNING and monotonic() < deadline:
+                    status = resume_slice(self.job)
+            PyErr_CheckSignals()
+        return raise_for(status)
+
+    cdef size_t size(self) noexcept:
+        return sizeof(Job) + search_bytes(&self.job.search) + sizeof(int64_t) * (
+            self.job.targets.capacity + self.job.pocket.capacity
+        )
+
+
+@cython.final
+cdef class Pool:
+    """Idle workspaces, up to `limit` bytes in all. The GIL guards it."""
+
+    def __cinit__(self, size_t limit=INT64_MAX):
+        self.idle = []
+        self.limit = limit
+
+    cdef Workspace take(self):
+        return self.idle.pop() if self.idle else Workspace.__new__(Workspace)
+
+    cdef int give_back(self, Workspace workspace) except -1:
+        cdef Search* search = &workspace.job.search
+        cdef size_t total
+        cdef Workspace other
+        # The next query would pay for the wipe, which must not be long if that one is short.
+        if search.dense.dirty_count * CHUNK > 1 << 23:
+            free_dense(&search.dense)
+        elif search.dense.dirty_count > 4096:
+            with nogil:
+                wipe_dense(&search.dense)
+        else:
+            wipe_dense(&search.dense)
+        total = workspace.size()
+        for other in self.idle:
+            total += other.size()
+        if total <= self.limit:
+            self.idle.append(workspace)
+        elif workspace.size() <= self.limit:
+            self.idle = [workspace]
+        return 0

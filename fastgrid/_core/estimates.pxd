@@ -1,0 +1,179 @@
+# Lower bounds on the cost from a cell to the goals.
+
+from libc.math cimport INFINITY, fabs, sqrt
+from libc.stdint cimport int64_t, uint16_t, uint32_t
+
+from .model cimport MAX_LANDMARKS, Landmarks, Map, Metric, gap, row_of
+from .platform cimport furthest_outside
+from .table cimport Table
+
+
+cdef enum:
+    MAX_BOXES = 8
+
+
+cdef struct NoEstimate:
+    char unused
+
+# One goal, no wrapping and at most two facets: the common case.
+cdef struct PlanarEstimate:
+    double cols
+    double per_cell  # 1 / cols
+    double row
+    double col
+    double per_row[2]
+    double per_col[2]
+
+cdef struct Box:
+    int64_t top
+    int64_t bottom
+    int64_t left
+    int64_t right
+
+# The distance to the nearest of a few boxes that hold all the goals.
+cdef struct GeneralEstimate:
+    const Map* grid
+    const Metric* metric
+    int count
+    Box boxes[MAX_BOXES]
+
+# Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005.
+cdef struct LandmarkEstimate:
+    PlanarEstimate planar  # 0 where it does not apply
+    Landmarks landmarks
+    const float* weights
+    double offset
+    uint16_t low[MAX_LANDMARKS]  # the range of the goals' potentials
+    uint16_t high[MAX_LANDMARKS]
+
+# The world has put an estimate in each node of the table.
+cdef struct StoredEstimate:
+    const Table* table
+
+
+cdef inline double measure(const Metric* metric, double rows, double cols) noexcept nogil:
+    cdef double most = 0
+    cdef int facet
+    if metric.facets == 0:
+        rows *= metric.per_row[0]
+        cols *= metric.per_col[0]
+        return sqrt(rows * rows + cols * cols)
+    for facet in range(metric.facets):
+        most = max(most, metric.per_row[facet] * rows + metric.per_col[facet] * cols)
+    return most
+
+
+cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell) noexcept nogil:
+    # All in doubles, which are exact here, so that several cells go through at once.
+    cdef double row = <int>((<int>cell + 0.5) * estimate.per_cell)
+    cdef double rows = fabs(row - estimate.row)
+    cdef double cols = fabs(<int>cell - row * estimate.cols - estimate.col)
+    return max(
+        estimate.per_row[0] * rows + estimate.per_col[0] * cols,
+        estimate.per_row[1] * rows + estimate.per_col[1] * cols,
+    )
+
+
+cdef inline int64_t gap_to_span(
+    int64_t position, int64_t first, int64_t last, int64_t size, bint wraps
+) noexcept nogil:
+    cdef int64_t apart = max(first - position, position - last, 0)
+    return min(apart, size - (last - first) - apart) if wraps else apart
+
+
+cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t cell) noexcept nogil:
+    cdef const Map* grid = estimate.grid
+    cdef int64_t row = row_of(grid, cell)
+    cdef int64_t col = cell - row * grid.cols
+    cdef double least = INFINITY
+    cdef const Box* box
+    cdef int index
+    for index in range(estimate.count):
+        box = &estimate.boxes[index]
+        least = min(least, measure(
+            estimate.metric,
+            gap_to_span(row, box.top, box.bottom, grid.rows, grid.moves.wrap_rows),
+            gap_to_span(col, box.left, box.right, grid.cols, grid.moves.wrap_cols),
+        ))
+    return least
+
+
+cdef inline const uint16_t* potentials(const Landmarks* landmarks, int64_t cell) noexcept nogil:
+    return landmarks.table + cell * landmarks.count
+
+
+cdef inline double landmark_cost(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
+    cdef const Landmarks* landmarks = &estimate.landmarks
+    cdef int quanta = furthest_outside(
+        potentials(landmarks, cell), estimate.low, estimate.high, landmarks.count
+    )
+    cdef double cost = quanta * landmarks.quantum + estimate.offset
+    if landmarks.end_share != 0:
+        cost -= landmarks.end_share * estimate.weights[cell]
+    return cost
+
+
+cdef inline bint is_planar(const Map* grid, const Metric* metric, int64_t goals) noexcept nogil:
+    return goals == 1 and 1 <= metric.facets <= 2 and not (
+        grid.moves.wrap_rows or grid.moves.wrap_cols
+    )
+
+
+cdef inline void aim_planar(
+    PlanarEstimate* estimate, const Map* grid, const Metric* metric, int64_t goal, bint applies
+) noexcept nogil:
+    cdef int facet
+    estimate.cols = grid.cols
+    estimate.per_cell = 1.0 / grid.cols
+    estimate.row = row_of(grid, goal)
+    estimate.col = goal - estimate.row * grid.cols
+    for facet in range(2):
+        estimate.per_row[facet] = metric.per_row[facet] if applies and facet < metric.facets else 0
+        estimate.per_col[facet] = metric.per_col[facet] if applies and facet < metric.facets else 0
+
+
+cdef inline void aim_general(
+    GeneralEstimate* estimate, const Map* grid, const Metric* metric,
+    const int64_t* goals, int64_t count,
+) noexcept nogil:
+    """A box for each goal or, past MAX_BOXES, one round them all."""
+    cdef int64_t index, row, col
+    cdef Box* box = estimate.boxes
+    estimate.grid = grid
+    estimate.metric = metric
+    estimate.count = count if count <= MAX_BOXES else 1
+    for index in range(count):
+        row = row_of(grid, goals[index])
+        col = goals[index] - row * grid.cols
+        if index < estimate.count:
+            box[index] = Box(row, row, col, col)
+        else:
+            box[0] = Box(
+                min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col)
+            )
+
+
+cdef inline void aim_landmarks(
+    LandmarkEstimate* estimate, const Map* grid, const Metric* metric,
+    const int64_t* goals, int64_t count,
+) noexcept nogil:
+    cdef const Landmarks* landmarks = &grid.landmarks
+    cdef const uint16_t* values
+    cdef double lightest = INFINITY
+    cdef int64_t index
+    cdef int lane
+    aim_planar(&estimate.planar, grid, metric, goals[0], is_planar(grid, metric, count))
+    estimate.landmarks = landmarks[0]
+    estimate.weights = grid.weights
+    for lane in range(MAX_LANDMARKS):
+        estimate.low[lane] = 0xFFFF
+        estimate.high[lane] = 0 if landmarks.two_way else 0xFFFF
+    for index in range(count):
+        values = potentials(landmarks, goals[index])
+        lightest = min(lightest, grid.weights[goals[index]])
+        for lane in range(landmarks.count):
+            estimate.low[lane] = min(estimate.low[lane], values[lane])
+            estimate.high[lane] = max(estimate.high[lane], values[lane])
+    # With steps of one length, the cost of entering cells is their mean cost plus half a step on
+    # the last cell, less half a step on the first.
+    estimate.offset = landmarks.end_share * lightest - landmarks.rounding * landmarks.quantum

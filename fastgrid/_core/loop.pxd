@@ -1,0 +1,315 @@
+# The one best-first loop: take a batch from the frontier, relax it, file what improved.
+#
+# It is compiled for each pair of a world, which finds successors, and an estimate. A bucket is not
+# sorted, so a node may be improved after it was expanded and be expanded again; the search ends
+# only when nothing that waits can beat the best goal. That is exact in any order, and retreat()
+# bounds the repeats.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from .estimates cimport (
+    GeneralEstimate, LandmarkEstimate, NoEstimate, PlanarEstimate, StoredEstimate,
+    general_distance, landmark_cost, planar_distance, potentials,
+)
+from .frontier cimport (
+    BUCKETS, EXHAUSTED, OUT_OF_MEMORY, Frontier,
+    bucket_for, place_window, pop_nodes, push_bucket, push_heap, set_width,
+)
+from .jumps cimport EightJumps, FourJumps, relax_jumps
+from .labels cimport (
+    EXPANDED, GOAL, MOVE_BITS, MOVE_MASK, PENDING, Labels, decoded, encoded, move_to, touch,
+)
+from .model cimport FINISHED, NO_MEMORY, RUNNING, Status
+from .neighbours cimport EightSteps, FourSteps, ListedSteps, relax_compass, relax_listed
+from .platform cimport prefetch, rarely
+from .proposals cimport LANES, Proposals, propose, reserve
+from .state cimport BATCH, Entry, Search
+
+
+cdef enum:
+    REPEAT_PENALTY = 5  # so that a quarter as many repeats as first expansions are tolerated
+    NARROWINGS = 4
+
+
+# A world outside the core, with sparse labels. `expand` offers one node's successors.
+cdef struct CustomWorld:
+    Status (*expand)(void* context, Search* search, const Entry* entry) noexcept nogil
+    void* context
+
+ctypedef fused World:
+    FourSteps
+    EightSteps
+    ListedSteps
+    FourJumps
+    EightJumps
+    CustomWorld
+
+ctypedef fused Estimate:
+    NoEstimate
+    PlanarEstimate
+    GeneralEstimate
+    LandmarkEstimate
+    StoredEstimate
+
+
+cdef inline uint32_t cell_of(const Search* search, World* world, uint32_t node) noexcept nogil:
+    """What the estimate is asked about."""
+    if World is FourJumps or World is EightJumps:
+        return search.table.nodes[node].key
+    else:
+        return node
+
+
+cdef inline double remaining_cost(Estimate* estimate, double scale, uint32_t cell) noexcept nogil:
+    if Estimate is NoEstimate:
+        return 0
+    elif Estimate is PlanarEstimate:
+        return scale * planar_distance(estimate, cell)
+    elif Estimate is GeneralEstimate:
+        return scale * general_distance(estimate, cell)
+    elif Estimate is LandmarkEstimate:
+        return max(scale * planar_distance(&estimate.planar, cell), landmark_cost(estimate, cell))
+    else:
+        return estimate.table.nodes[cell].remaining
+
+
+cdef inline Status relax(
+    Search* search, World* world, const Entry* entries, int count
+) noexcept nogil:
+    cdef bint had_memory = True
+    cdef Status status
+    cdef int index
+    if World is FourSteps:
+        had_memory = relax_compass(search, &world.stepping, entries, count, 4)
+    elif World is EightSteps:
+        had_memory = relax_compass(search, &world.stepping, entries, count, 8)
+    elif World is ListedSteps:
+        had_memory = relax_listed(search, &world.stepping, entries, count)
+    elif World is FourJumps:
+        had_memory = relax_jumps(search, &world.jumping, entries, count, 4)
+    elif World is EightJumps:
+        had_memory = relax_jumps(search, &world.jumping, entries, count, 8)
+    else:
+        for index in range(count):
+            if not entries[index].state & GOAL:
+                status = world.expand(world.context, search, &entries[index])
+                if status != RUNNING:
+                    return status
+    return RUNNING if had_memory else NO_MEMORY
+
+
+cdef inline void rank_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
+    """Give each proposal its estimate and its bucket."""
+    cdef Proposals proposals = search.proposals
+    cdef const uint32_t* cells = proposals.node
+    cdef double scale = search.scale
+    cdef double origin = search.frontier.origin
+    cdef double per_width = search.frontier.per_width
+    cdef double current = search.frontier.current
+    cdef Estimate local
+    cdef double[LANES] remaining
+    cdef int[LANES] buckets
+    cdef int64_t index = 0
+    cdef int lane
+    if World is FourJumps or World is EightJumps:
+        cells = proposals.cell
+    if Estimate is NoEstimate or Estimate is PlanarEstimate:
+        # These read no memory by cell, so they can run past the end, in whole vectors.
+        local = estimate[0]
+        while index < proposals.count:
+            for lane in range(LANES):
+                remaining[lane] = remaining_cost(&local, scale, cells[index + lane])
+                buckets[lane] = bucket_for(
+                    proposals.cost[index + lane] + remaining[lane], origin, per_width, current
+                )
+            memcpy(proposals.remaining + index, remaining, sizeof(remaining))
+            memcpy(proposals.bucket + index, buckets, sizeof(buckets))
+            index += LANES
+    else:
+        if Estimate is LandmarkEstimate:
+            for index in range(proposals.count):
+                prefetch(potentials(&estimate.landmarks, cells[index]))
+        for index in range(proposals.count):
+            proposals.remaining[index] = remaining_cost(estimate, scale, cells[index])
+            proposals.bucket[index] = bucket_for(
+                proposals.cost[index] + proposals.remaining[index], origin, per_width, current
+            )
+
+
+cdef inline bint file_proposals(Search* search, World* world) noexcept nogil:
+    """Label and queue the proposals that still improve; several may be for one node."""
+    # Local copies: a store to a state byte might otherwise alias every field.
+    cdef Labels labels = search.labels[0]
+    cdef Proposals proposals = search.proposals
+    cdef Frontier* frontier = &search.frontier
+    cdef uint32_t node, move, state
+    cdef uint64_t old, new, better
+    cdef int64_t index
+    cdef bint to_heap
+    for index in range(proposals.count):
+        node = proposals.node[index]
+        move = proposals.move[index]
+        state = labels.state[node]
+        to_heap = proposals.bucket[index] == BUCKETS
+        if rarely(to_heap) and state & search.frozen:
+            continue
+        old = labels.cost[node]
+        new = encoded(proposals.cost[index])
+        better = new > old
+        labels.cost[node] = max(new, old)
+        labels.state[node] = state ^ (
+            ((state & (MOVE_MASK | PENDING)) ^ (move & MOVE_MASK | PENDING)) & -better
+        )
+        if World is FourSteps or World is EightSteps or World is ListedSteps:
+            touch(&labels, node)
+            if World is ListedSteps:
+                if better and labels.high_move != NULL:
+                    labels.high_move[node] = move >> MOVE_BITS
+        elif better:
+            search.table.nodes[node].parent = proposals.parent[index]
+            search.table.nodes[node].move = move
+        if rarely(to_heap):
+            if better and not push_heap(
+                frontier,
+                search.cost_factor * proposals.cost[index]
+                + search.greed * proposals.remaining[index],
+                node,
+            ):
+                break
+        elif not push_bucket(frontier, proposals.bucket[index], node, better):
+            break
+    else:
+        search.proposals.count = 0
+    search.labels.dirty_count = labels.dirty_count
+    return search.proposals.count == 0
+
+
+cdef inline void reach_goal(Search* search, uint32_t node, double cost) noexcept nogil:
+    if cost < search.best_cost:
+        search.best_cost = cost
+        search.best_node = node
+        # The margin lets go of the routes that tie with this one but for rounding.
+        search.bound = min(search.bound, cost * (1 - 1e-11) + search.credit)
+
+
+cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) noexcept nogil:
+    """Fill the batch with nodes that still matter, if the next few have any."""
+    cdef Labels labels = search.labels[0]
+    cdef const uint32_t* nodes = NULL
+    cdef bint diving = search.dive_rate > 0
+    cdef bint bounded = search.bound < INFINITY
+    cdef double most = 1 + search.expanded * search.dive_rate if diving else BATCH
+    cdef int64_t size = 0
+    cdef int64_t repeats = 0
+    cdef int64_t count, index
+    cdef uint32_t node, state, pending
+    cdef double cost
+    if search.first_goal_wins and search.best_node >= 0:
+        return FINISHED
+    count = pop_nodes(
+        &search.frontier, &nodes, <int64_t>min(most, <double>BATCH), diving,
+        INFINITY if search.first_goal_wins else search.bound,
+    )
+    if count <= 0:
+        return FINISHED if count == EXHAUSTED else NO_MEMORY
+    for index in range(count):
+        node = nodes[index]
+        state = labels.state[node]
+        if rarely(bounded):
+            cost = decoded(labels.cost[node])
+            if cost > search.max_cost or search.bound <= cost + remaining_cost(
+                estimate, search.scale, cell_of(search, world, node)
+            ):
+                labels.state[node] = state & ~PENDING
+                continue
+        pending = state & PENDING  # if not, a later entry for this node has been taken already
+        labels.state[node] = (state ^ pending) | pending << 1
+        search.batch[size] = Entry(node, state)
+        size += pending // PENDING
+        repeats += (pending << 1 & state) // EXPANDED
+        if rarely(state & GOAL) and pending:
+            reach_goal(search, node, decoded(labels.cost[node]))
+    search.batch_next = 0
+    search.batch_size = size
+    search.excess += REPEAT_PENALTY * repeats - size
+    return RUNNING
+
+
+cdef inline void propose_again(Search* search, World* world, uint32_t node) noexcept nogil:
+    """Take back a pending node's label, so that it is filed afresh."""
+    cdef Labels* labels = search.labels
+    cdef Proposals* proposals = &search.proposals
+    cdef uint32_t move
+    if World is FourSteps or World is EightSteps or World is ListedSteps:
+        move = move_to(labels, node, world.stepping.grid.moves.count)
+    else:
+        move = search.table.nodes[node].move
+        proposals.parent[proposals.count] = search.table.nodes[node].parent
+        proposals.cell[proposals.count] = cell_of(search, world, node)
+    propose(proposals, node, move, decoded(labels.cost[node]), True)
+    labels.cost[node] = 0
+    labels.state[node] ^= PENDING
+
+
+cdef inline bint retreat(Search* search, World* world) noexcept nogil:
+    """Repeats are mounting: stop diving, else narrow the buckets, else use the heap alone.
+
+    Each order gets only a fixed allowance, and the last one expands a node once.
+    """
+    cdef Frontier* frontier = &search.frontier
+    cdef const uint32_t* nodes = NULL
+    cdef double first_key = frontier.origin + frontier.current * frontier.width
+    cdef int64_t count, index
+    search.excess = 0
+    if search.dive_rate > 0:
+        search.dive_rate = 0
+        return True
+    while True:
+        count = pop_nodes(frontier, &nodes, BATCH, False, INFINITY)
+        if count == EXHAUSTED:
+            break
+        if count == OUT_OF_MEMORY or not reserve(&search.proposals, count):
+            return False
+        for index in range(count):
+            if search.labels.state[nodes[index]] & PENDING:
+                propose_again(search, world, nodes[index])
+    search.retreats += 1
+    if search.retreats <= NARROWINGS:
+        set_width(frontier, frontier.width / 8)
+    else:
+        set_width(frontier, 0)
+        search.scale = search.safe_scale
+    place_window(frontier, first_key)
+    return True
+
+
+cdef inline Status advance(
+    Search* search, World* world, Estimate* estimate, int64_t budget
+) noexcept nogil:
+    """Expand up to `budget` nodes. How the work is cut into calls does not change the result."""
+    cdef Status status
+    cdef int count
+    while True:
+        if search.batch_next == search.batch_size:
+            rank_proposals(search, world, estimate)
+            if not file_proposals(search, world):
+                return NO_MEMORY
+            if rarely(search.excess > search.patience) and search.frontier.width > 0:
+                if not retreat(search, world):
+                    return NO_MEMORY
+                continue
+            status = take_batch(search, world, estimate)
+            if status != RUNNING:
+                return status
+            continue
+        if budget <= 0:
+            return RUNNING
+        count = min(search.batch_size - search.batch_next, budget)
+        status = relax(search, world, search.batch + search.batch_next, count)
+        search.batch_next += count
+        search.expanded += count
+        budget -= count
+        if status != RUNNING:
+            return status

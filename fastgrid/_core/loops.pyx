@@ -1,0 +1,3 @@
+"""The hot loops on arrays, compiled for any processor."""
+
+include "loops.pxi"

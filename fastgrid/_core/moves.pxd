@@ -1,0 +1,5 @@
+from .model cimport MoveSet
+
+
+cdef class MoveTable:
+    cdef MoveSet set

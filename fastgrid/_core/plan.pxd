@@ -1,0 +1,193 @@
+# Setting the loop up for a query: which world, which estimate, what order, where to start.
+
+from libc.math cimport INFINITY, nextafter
+from libc.stdint cimport int64_t
+
+from .cells cimport Cells
+from .estimates cimport (
+    GeneralEstimate, LandmarkEstimate, PlanarEstimate,
+    aim_general, aim_landmarks, aim_planar, is_planar,
+)
+from .frontier cimport place_window, set_width
+from .jumps cimport Jumping, aim_jumps
+from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
+from .model cimport TIGHTEST, Heuristic, Map, Metric, Summary, gap, is_open, row_of
+from .neighbours cimport Stepping, aim_steps
+from .proposals cimport propose, reserve
+from .state cimport Search, reset_search, seed_sparse
+from .table cimport intern
+
+
+cdef enum Algorithm:
+    ASTAR
+    DIJKSTRA
+    GREEDY
+
+cdef enum WorldKind:
+    FOUR_STEPS
+    EIGHT_STEPS
+    LISTED_STEPS
+    FOUR_JUMPS
+    EIGHT_JUMPS
+
+cdef enum EstimateKind:
+    NO_ESTIMATE
+    PLANAR
+    GENERAL
+    LANDMARKS
+
+
+cdef struct Options:
+    Algorithm algorithm
+    Heuristic heuristic
+    double greed
+    double max_cost
+    bint closest
+    bint backwards  # costs are those of going to the starts
+    bint single_steps  # never jump: every cell that is explored is to be seen
+
+# A query with no goals is a field.
+cdef struct Query:
+    const int64_t* starts
+    int64_t start_count
+    const int64_t* goals
+    int64_t goal_count
+    Options options
+
+cdef struct Plan:
+    WorldKind world
+    EstimateKind estimate
+    Stepping stepping
+    Jumping jumping
+    PlanarEstimate planar
+    GeneralEstimate general
+    LandmarkEstimate landmarks
+
+
+cdef inline int64_t steps_apart(const Map* grid, int64_t a, int64_t b) noexcept nogil:
+    """The steps between two cells on open ground."""
+    cdef int64_t a_row = row_of(grid, a)
+    cdef int64_t b_row = row_of(grid, b)
+    cdef int64_t rows = gap(a_row, b_row, grid.rows, grid.moves.wrap_rows)
+    cdef int64_t cols = gap(
+        a - a_row * grid.cols, b - b_row * grid.cols, grid.cols, grid.moves.wrap_cols
+    )
+    return rows + cols if grid.moves.compass == 4 else max(rows, cols)
+
+
+cdef inline bint may_jump(const Map* grid, const Options* options) noexcept nogil:
+    return (
+        grid.jumps.packed != NULL and grid.summary.uniform and grid.summary.has_walls
+        and options.algorithm == ASTAR and not options.single_steps
+    )
+
+
+cdef inline void choose_order(
+    Search* search, const Map* grid, const Options* options, int64_t steps, bint jumping
+) noexcept nogil:
+    cdef const Summary* summary = &grid.summary
+    cdef double width = summary.small * grid.moves.shortest
+    cdef double credit = summary.shortfall * grid.moves.longest * (1 + 1e-9)
+    search.scale = search.safe_scale = summary.lowest
+    if options.algorithm == GREEDY:
+        search.scale = 1
+        search.cost_factor = 0
+        search.frozen = PENDING | EXPANDED
+        search.first_goal_wins = True
+        return
+    # With no use in being greedy, the optimum keeps the promise too.
+    if options.greed > 1 and not jumping and options.greed * summary.lowest >= summary.floor > 0:
+        search.greed = options.greed
+        search.frozen = EXPANDED
+        search.first_goal_wins = True
+        return
+    if options.algorithm == ASTAR:
+        if 2 * credit < (summary.floor - summary.lowest) * grid.moves.shortest * steps:
+            search.scale = summary.floor
+            search.credit = credit
+        if summary.ties_likely and search.scale == summary.floor > 0:
+            # Of all the routes that tie, one will do, so follow the newest. Batches grow with the
+            # work, which keeps the ties that are followed in vain to a fraction of it.
+            search.dive_rate = 0.5 / (steps + 1)
+            width *= 0.5
+    set_width(&search.frontier, width)
+    if options.algorithm == DIJKSTRA:
+        place_window(&search.frontier, 0)
+    search.patience = min(grid.rows * grid.cols // 4, 512)
+
+
+cdef inline void limit_cost(Search* search, const Map* grid, double max_cost) noexcept nogil:
+    if max_cost < INFINITY:
+        # Equal routes add up a little differently unless every length is a whole number.
+        search.max_cost = max_cost if grid.moves.whole_lengths else max_cost * (1 + 1e-12)
+        search.bound = nextafter(max_cost * (1 + 1e-11) + search.credit, INFINITY)
+
+
+cdef inline void choose_estimate(
+    Plan* plan, const Search* search, const Map* grid, const Options* options, const Cells* targets
+) noexcept nogil:
+    cdef const Metric* metric = &grid.moves.metrics[<int>options.heuristic]
+    if options.algorithm == DIJKSTRA:
+        plan.estimate = NO_ESTIMATE
+    elif (
+        grid.landmarks.table != NULL and options.heuristic == TIGHTEST
+        and not search.first_goal_wins and targets.size <= 1024
+    ):
+        plan.estimate = LANDMARKS
+        aim_landmarks(&plan.landmarks, grid, metric, targets.items, targets.size)
+    elif is_planar(grid, metric, targets.size):
+        plan.estimate = PLANAR
+        aim_planar(&plan.planar, grid, metric, targets.items[0], True)
+    else:
+        plan.estimate = GENERAL
+        aim_general(&plan.general, grid, metric, targets.items, targets.size)
+
+
+cdef inline bint seed_jumps(
+    Plan* plan, Search* search, const Map* grid, int64_t start, int64_t goal
+) noexcept nogil:
+    if not seed_sparse(search, start):
+        return False
+    plan.world = FOUR_JUMPS if grid.moves.compass == 4 else EIGHT_JUMPS
+    aim_jumps(&plan.jumping, grid, goal, steps_apart(grid, start, goal))
+    search.labels.state[intern(&search.table, goal)] = GOAL
+    return True
+
+
+cdef inline bint seed_steps(
+    Plan* plan, Search* search, const Map* grid, const Query* query, const Cells* targets
+) noexcept nogil:
+    cdef int64_t index
+    if not reserve_dense(&search.dense, grid.rows * grid.cols, grid.moves.count):
+        return False
+    plan.world = (
+        FOUR_STEPS if grid.moves.compass == 4
+        else EIGHT_STEPS if grid.moves.compass == 8
+        else LISTED_STEPS
+    )
+    aim_steps(&plan.stepping, grid, query.options.backwards)
+    search.labels = &search.dense
+    for index in range(query.start_count):
+        if query.options.closest or is_open(grid.weights[query.starts[index]]):
+            propose(&search.proposals, query.starts[index], 0, 0, True)
+    for index in range(targets.size):
+        touch(search.labels, targets.items[index])
+        search.labels.state[targets.items[index]] = GOAL
+    return True
+
+
+cdef inline bint launch(
+    Plan* plan, Search* search, const Map* grid, const Query* query, const Cells* targets,
+    bint jumping,
+) noexcept nogil:
+    """Start a search for the targets, which only Dijkstra may lack. False when memory runs out."""
+    cdef int64_t steps = steps_apart(grid, query.starts[0], targets.items[0]) if targets.size else 0
+    reset_search(search)
+    choose_order(search, grid, &query.options, steps, jumping)
+    limit_cost(search, grid, query.options.max_cost)
+    choose_estimate(plan, search, grid, &query.options, targets)
+    if not reserve(&search.proposals, query.start_count):
+        return False
+    if jumping:
+        return seed_jumps(plan, search, grid, query.starts[0], targets.items[0])
+    return seed_steps(plan, search, grid, query, targets)

@@ -1,0 +1,169 @@
+/* Everything that depends on the compiler, the processor or the system, each with a plain C
+ * fallback. FASTGRID_PORTABLE selects the fallbacks. */
+#ifndef FASTGRID_PLATFORM_H
+#define FASTGRID_PLATFORM_H
+
+#include <float.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__GNUC__) && !defined(FASTGRID_PORTABLE)
+#define FG_GNU 1
+#if defined(__x86_64__)
+#define FG_X86 1
+#include <immintrin.h>
+#endif
+#endif
+
+static inline uint64_t fg_bits_of(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
+static inline double fg_double_of(uint64_t b) { double x; memcpy(&x, &b, 8); return x; }
+static inline uint32_t fg_float_bits(float x) { uint32_t b; memcpy(&b, &x, 4); return b; }
+static inline float fg_float_of(uint32_t b) { float x; memcpy(&x, &b, 4); return x; }
+
+/* The zero counts need a word that is not 0. */
+#ifdef FG_GNU
+#define fg_trailing_zeros(word) __builtin_ctzll(word)
+#define fg_leading_zeros(word) __builtin_clzll(word)
+#define fg_prefetch(address) __builtin_prefetch(address)
+#define fg_rarely(condition) __builtin_expect(!!(condition), 0)
+#else
+static inline int fg_trailing_zeros(uint64_t word) {
+    int count = 0;
+    for (int half = 32; half; half >>= 1)
+        if (!(word << (64 - half))) { count += half; word >>= half; }
+    return count;
+}
+static inline int fg_leading_zeros(uint64_t word) {
+    int count = 0;
+    for (int half = 32; half; half >>= 1)
+        if (!(word >> (64 - half))) { count += half; word <<= half; }
+    return count;
+}
+#define fg_prefetch(address) ((void)(address))
+#define fg_rarely(condition) (condition)
+#endif
+
+/* A search strides across rows, so with small pages it misses the TLB at nearly every cell. */
+#if defined(__linux__) && !defined(FASTGRID_PORTABLE)
+#include <sys/mman.h>
+static inline void fg_prefer_huge_pages(void *memory, size_t size) {
+    size_t skip = -(uintptr_t)memory & 4095;
+    if (size >= (size_t)1 << 21) madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
+}
+#else
+#define fg_prefer_huge_pages(memory, size) ((void)(memory), (void)(size))
+#endif
+
+/* Four moves: how many cells away each lands, and its length. */
+typedef struct { int32_t offsets[4]; double lengths[4]; } fg_quad;
+
+#ifdef FG_X86
+#define fg_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+#else
+#define fg_has_avx2() 0
+#endif
+
+/* The callers have a loop in Cython for when FG_AVX2 is 0. */
+#if defined(FG_X86) && defined(__AVX2__)
+#define FG_AVX2 1
+
+static inline __m128 fg_quad_weights(const float *weight, const fg_quad *quad) {
+    const int32_t *at = quad->offsets;
+    return _mm_set_ps(weight[at[3]], weight[at[2]], weight[at[1]], weight[at[0]]);
+}
+
+/* A bit for each of the four neighbours that is not a wall. */
+static inline int fg_open_lanes(const float *weight, const fg_quad *quad) {
+    return _mm_movemask_ps(_mm_cmplt_ps(fg_quad_weights(weight, quad), _mm_set1_ps(FLT_MAX)));
+}
+
+/* Writes out, packed together, those of `lanes` that improve their neighbour, and counts them. */
+static inline int fg_keep_cheaper(const float *weight, const uint64_t *label, const fg_quad *quad,
+                                  int lanes, double cost, double leaving, double share,
+                                  double margin, uint32_t cell, int first_move, uint32_t *nodes,
+                                  uint32_t *moves, double *costs) {
+#define FG_KEPT(X) X(0,0,0,0) X(0,0,0,0) X(1,0,0,0) X(0,1,0,0) X(2,0,0,0) X(0,2,0,0) X(1,2,0,0) \
+    X(0,1,2,0) X(3,0,0,0) X(0,3,0,0) X(1,3,0,0) X(0,1,3,0) X(2,3,0,0) X(0,2,3,0) X(1,2,3,0) X(0,1,2,3)
+#define FG_SINGLES(a, b, c, d) {a, b, c, d},
+#define FG_DOUBLES(a, b, c, d) {2*a, 2*a+1, 2*b, 2*b+1, 2*c, 2*c+1, 2*d, 2*d+1},
+    static const __v4si singles[] = {FG_KEPT(FG_SINGLES)};
+    static const __v8si doubles[] = {FG_KEPT(FG_DOUBLES)};
+    const int32_t *at = quad->offsets;
+    const double *raw = (const double *)label;
+    __m256d near = _mm256_blend_pd(_mm256_broadcast_sd(raw + at[0]), _mm256_broadcast_sd(raw + at[1]), 2);
+    __m256d far = _mm256_blend_pd(_mm256_broadcast_sd(raw + at[2]), _mm256_broadcast_sd(raw + at[3]), 8);
+    __m256d old = (__m256d)(0x7FF0000000000000 - (__v4du)_mm256_blend_pd(near, far, 12));
+    __m256d step = _mm256_loadu_pd(quad->lengths)
+                   * (leaving + share * _mm256_cvtps_pd(fg_quad_weights(weight, quad)));
+    lanes &= _mm256_movemask_pd(_mm256_cmp_pd(cost + step * margin, old, _CMP_LT_OQ));
+    __m128 offsets = _mm_permutevar_ps(_mm_loadu_ps((const float *)at), (__m128i)singles[lanes]);
+    _mm_storeu_si128((__m128i *)nodes, (__m128i)((__v4su)offsets + cell));
+    _mm_storeu_si128((__m128i *)moves, (__m128i)(singles[lanes] + first_move));
+    _mm256_storeu_pd(costs, (__m256d)_mm256_permutevar8x32_ps((__m256)(cost + step), (__m256i)doubles[lanes]));
+    return __builtin_popcount(lanes);
+}
+
+/* Folds 64 * words weights into range[0] (the least that is not NaN) and range[1] (the greatest
+ * that is not a wall), and writes a bit for each: set unless it is a wall. */
+static inline void fg_survey_avx2(const float *weights, int64_t words, uint64_t *open, float *range) {
+    __m256 low[4], high[4], wall = _mm256_set1_ps(FLT_MAX);
+    float lanes[16];
+    for (int k = 0; k < 4; k++) low[k] = _mm256_set1_ps(range[0]), high[k] = _mm256_set1_ps(range[1]);
+    for (int64_t i = 0; i < 8 * words; i += 4)
+        for (int k = 0; k < 4; k++) {
+            __m256 x = _mm256_loadu_ps(weights + 8 * (i + k));
+            __m256 is_open = _mm256_cmp_ps(x, wall, _CMP_LT_OQ);
+            low[k] = _mm256_min_ps(x, low[k]);
+            high[k] = _mm256_max_ps(_mm256_and_ps(x, is_open), high[k]);
+            ((uint8_t *)open)[i + k] = (uint8_t)_mm256_movemask_ps(is_open);
+        }
+    for (int k = 1; k < 4; k++)
+        low[0] = _mm256_min_ps(low[0], low[k]), high[0] = _mm256_max_ps(high[0], high[k]);
+    _mm256_storeu_ps(lanes, low[0]);
+    _mm256_storeu_ps(lanes + 8, high[0]);
+    for (int k = 0; k < 8; k++) {
+        range[0] = lanes[k] < range[0] ? lanes[k] : range[0];
+        range[1] = lanes[8 + k] > range[1] ? lanes[8 + k] : range[1];
+    }
+}
+
+#else
+#define FG_AVX2 0
+#define fg_open_lanes(...) 0
+#define fg_keep_cheaper(...) 0
+#define fg_survey_avx2(...) ((void)0)
+#endif
+
+#ifdef FG_X86
+/* How far the furthest of `count` values, a multiple of 8, lies outside its [low, high]. */
+static inline int fg_furthest_outside(const uint16_t *values, const uint16_t *low,
+                                      const uint16_t *high, int count) {
+#define FG_MAX16(a, b) _mm_add_epi16(_mm_subs_epu16(a, b), b)
+    __m128i most = _mm_setzero_si128();
+    for (int i = 0; i < count; i += 8) {
+        __m128i x = _mm_loadu_si128((const __m128i *)(values + i));
+        __m128i gap = _mm_or_si128(_mm_subs_epu16(_mm_loadu_si128((const __m128i *)(low + i)), x),
+                                   _mm_subs_epu16(x, _mm_loadu_si128((const __m128i *)(high + i))));
+        most = FG_MAX16(most, gap);
+    }
+    most = FG_MAX16(_mm_srli_si128(most, 8), most);
+    most = FG_MAX16(_mm_srli_si128(most, 4), most);
+    most = FG_MAX16(_mm_srli_si128(most, 2), most);
+    return _mm_extract_epi16(most, 0);
+}
+#else
+static inline int fg_furthest_outside(const uint16_t *values, const uint16_t *low,
+                                      const uint16_t *high, int count) {
+    uint16_t most = 0;
+    for (int i = 0; i < count; i++) {
+        uint16_t below = low[i] > values[i] ? low[i] - values[i] : 0;
+        uint16_t above = values[i] > high[i] ? values[i] - high[i] : 0;
+        uint16_t gap = below | above;
+        most = gap > most ? gap : most;
+    }
+    return most;
+}
+#endif
+
+#endif

@@ -1,0 +1,103 @@
+# The state of one search: all that the loop needs to stop after any node and go on later.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+
+from .frontier cimport Frontier, clear_frontier, free_frontier, frontier_bytes, set_width
+from .labels cimport Labels, decoded, dense_bytes, free_dense, improves, wipe_dense
+from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
+from .table cimport Table, free_table, intern, restart_table, table_bytes
+
+
+cdef enum:
+    BATCH = 128
+
+
+cdef struct Entry:
+    uint32_t node
+    uint32_t state  # as it was before the node was taken
+
+cdef struct Search:
+    # The order. A node's key is cost_factor * cost + greed * estimate.
+    double cost_factor
+    double greed
+    double scale  # what a unit of length is estimated to cost
+    double credit  # how far that may overestimate
+    double safe_scale  # one that needs no credit
+    uint8_t frozen  # nodes in these states are never filed again
+    double dive_rate  # while above 0, batches are of the newest 1 + expanded * dive_rate nodes
+
+    # The end.
+    bint first_goal_wins
+    double max_cost
+    double bound  # nodes with cost + estimate at or above it cannot matter
+    double best_cost
+    int64_t best_node  # -1 until a goal is taken
+
+    # The work, and the watch on it.
+    int64_t expanded
+    int64_t excess  # a weighted count of repeated expansions, less the first ones
+    int64_t patience
+    int retreats
+
+    int batch_next
+    int batch_size
+    Proposals proposals
+
+    Labels* labels  # &dense or &table.labels
+    Labels dense
+    Table table
+    Entry batch[BATCH]
+    Frontier frontier
+
+
+cdef inline void reset_search(Search* search) noexcept nogil:
+    """Forget the last search, and default to plain A* in strict order with no limits."""
+    wipe_dense(&search.dense)
+    clear_frontier(&search.frontier)
+    set_width(&search.frontier, 0)
+    search.frontier.tie_margin = 0
+    search.cost_factor = search.greed = search.scale = search.safe_scale = 1
+    search.credit = search.dive_rate = 0
+    search.frozen = 0
+    search.first_goal_wins = False
+    search.max_cost = search.bound = search.best_cost = INFINITY
+    search.best_node = -1
+    search.expanded = search.excess = search.patience = search.retreats = 0
+    search.batch_next = search.batch_size = search.proposals.count = 0
+
+
+cdef inline bint seed_sparse(Search* search, uint64_t start) noexcept nogil:
+    """Use sparse labels, and start from this key."""
+    if not restart_table(&search.table) or not reserve(&search.proposals, 1):
+        return False
+    search.labels = &search.table.labels
+    search.proposals.parent[0] = 0
+    search.proposals.cell[0] = <uint32_t>start
+    propose(&search.proposals, intern(&search.table, start), 0, 0, True)
+    return True
+
+
+cdef inline void propose_sparse(
+    Search* search, uint32_t parent, uint32_t node, uint32_t move, double step
+) noexcept nogil:
+    cdef const uint64_t* labels = search.table.labels.cost
+    cdef double cost = decoded(labels[parent])
+    search.proposals.parent[search.proposals.count] = parent
+    propose(&search.proposals, node, move, cost + step, improves(cost, step, labels[node]))
+
+
+cdef inline size_t search_bytes(const Search* search) noexcept nogil:
+    return (
+        dense_bytes(search.dense.capacity, search.dense.high_move != NULL)
+        + table_bytes(&search.table)
+        + frontier_bytes(&search.frontier)
+        + search.proposals.capacity * PROPOSAL_BYTES
+    )
+
+
+cdef inline void free_search(Search* search) noexcept nogil:
+    free_dense(&search.dense)
+    free_table(&search.table)
+    free_frontier(&search.frontier)
+    free_proposals(&search.proposals)

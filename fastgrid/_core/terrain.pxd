@@ -1,0 +1,20 @@
+from libc.stdint cimport int64_t
+
+from .engine cimport Pool
+from .model cimport JumpBits, Map
+from .moves cimport MoveTable
+
+
+cdef class Terrain:
+    cdef Map grid
+    cdef JumpBits jumps
+    cdef readonly object weights
+    cdef readonly MoveTable moves
+    cdef Pool pool
+    cdef int survey(self) except -1
+    cdef void drop_jumps(self) noexcept
+    cdef object enter(self)
+    cdef int leave(self) except -1
+    cdef int note_flood(self) except -1
+    cdef int64_t read_start(self, object start, bint closest, str role) except -1
+    cdef int check_start(self, int64_t start, bint closest, str role) except -1

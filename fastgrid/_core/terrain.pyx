@@ -1,0 +1,155 @@
+"""Weights and moves, surveyed and ready to be searched."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, malloc
+
+import numpy as np
+
+from .arguments cimport read_cell
+from .engine cimport raise_for
+from .kernels cimport Kernels, best_kernels
+from .model cimport CELL_LIMIT, NO_MEMORY, is_open, row_of, set_shape
+from .survey cimport Survey, jumping_pays, start_survey, summarise
+
+
+cdef enum:
+    NARROWEST_JUMPING = 16  # narrower maps gain nothing, and their lines would be mostly border
+    LARGEST_JUMPING = 1 << 27  # building the lines cannot be interrupted
+    CELLS_WITH_GIL = 1 << 16
+    CELLS_BETWEEN_SIGNALS = 1 << 24
+
+cdef const Kernels* kernels = best_kernels()
+cdef Pool SHARED_POOL = Pool(64 << 20)
+
+
+def check_shape(shape):
+    """Refuse a shape that cannot be searched."""
+    if len(shape) != 2:
+        raise ValueError(
+            f"weights must be 2D, with rows and columns, not of shape {shape}"
+            + ("; pick one channel, as in image[:, :, 0]" if len(shape) == 3 else "")
+        )
+    if 0 in shape:
+        raise ValueError(f"weights of shape {shape} have no cells")
+    if shape[0] * shape[1] > CELL_LIMIT:
+        raise ValueError(
+            f"a grid of shape {shape} has {shape[0] * shape[1]:,} cells, and the limit is "
+            f"{CELL_LIMIT:,}; search a part of it, or describe it to astar_implicit"
+        )
+
+
+def refuse_negative(weights):
+    """Raise if any weight is below 0."""
+    negative = weights < 0
+    if negative.any():
+        cell = tuple(map(int, np.unravel_index(negative.argmax(), weights.shape)))
+        raise ValueError(
+            f"the weight at {cell} is negative ({weights[cell]}); to make walls of such cells, "
+            "pass np.where(weights < 0, fastgrid.WALL, weights)"
+        )
+
+
+@cython.freelist(4)
+@cython.no_gc
+cdef class Terrain:
+    """A view of a caller's C-ordered, aligned float32 array, for the length of one call."""
+
+    def __cinit__(self, weights, MoveTable moves not None):
+        cdef Py_buffer view
+        PyObject_GetBuffer(weights, &view, PyBUF_ND)
+        try:
+            if view.ndim != 2 or view.len == 0 or view.len // 4 > CELL_LIMIT:
+                check_shape(weights.shape)
+            if <size_t>view.buf % sizeof(float):
+                raise BufferError("the weights are not aligned")
+            self.grid.weights = <const float*>view.buf
+            set_shape(&self.grid, view.shape[0], view.shape[1])
+        finally:
+            PyBuffer_Release(&view)
+        self.weights = weights
+        self.moves = moves
+        self.grid.moves = &moves.set
+        self.grid.jumps = &self.jumps
+        self.pool = SHARED_POOL
+        self.survey()
+
+    def __dealloc__(self):
+        free(self.jumps.packed)
+        free(self.jumps.storage)
+
+    @property
+    def lowest(self):
+        """No open cell is cheaper than this."""
+        return self.grid.summary.lowest
+
+    cdef void drop_jumps(self) noexcept:
+        free(self.jumps.packed)
+        free(self.jumps.storage)
+        self.jumps.packed = self.jumps.storage = NULL
+
+    cdef int survey(self) except -1:
+        cdef Map* grid = &self.grid
+        cdef int64_t cells = grid.rows * grid.cols
+        cdef Survey survey
+        cdef uint64_t* packed = NULL
+        cdef int64_t until_signals
+        cdef bint more = True
+        if (
+            grid.moves.can_jump and cells <= LARGEST_JUMPING
+            and min(grid.rows, grid.cols) > NARROWEST_JUMPING
+        ):
+            packed = <uint64_t*>malloc(8 * (cells // 64 + 3))
+            if packed == NULL:
+                raise_for(NO_MEMORY)
+            packed[cells // 64] = packed[cells // 64 + 1] = packed[cells // 64 + 2] = 0
+        start_survey(&survey, cells)
+        try:
+            while more and (cells <= CELLS_WITH_GIL or grid.owned):
+                more = kernels.survey_part(&survey, grid, packed)
+            while more:
+                until_signals = CELLS_BETWEEN_SIGNALS
+                with nogil:
+                    while more and until_signals > 0:
+                        more = kernels.survey_part(&survey, grid, packed)
+                        until_signals -= survey.part_size
+                PyErr_CheckSignals()
+            if survey.lowest < 0:
+                refuse_negative(self.weights)
+                survey.lowest = 0  # another thread has mended it since
+            summarise(&survey, grid)
+            self.drop_jumps()
+            if packed != NULL and grid.summary.uniform and grid.summary.lowest > 0:
+                if jumping_pays(grid, packed):
+                    self.jumps.packed, packed = packed, NULL
+        finally:
+            free(packed)
+        return 0
+
+    cdef object enter(self):
+        """Begin a query. The result keeps alive whatever `grid` points to at this moment."""
+
+    cdef int leave(self) except -1:
+        """End a query."""
+        return 0
+
+    cdef int note_flood(self) except -1:
+        """Hear, within a query, that a search failed after much work."""
+        return 0
+
+    cdef int check_start(self, int64_t start, bint closest, str role) except -1:
+        cdef int64_t row
+        if not closest and not is_open(self.grid.weights[start]):
+            row = row_of(&self.grid, start)
+            raise ValueError(
+                f"{role} ({row}, {start - row * self.grid.cols}) is a wall; start on an open cell, "
+                "or pass closest=True to astar or dijkstra to walk out of it"
+            )
+        return 0
+
+    cdef int64_t read_start(self, object start, bint closest, str role) except -1:
+        cdef int64_t cell = read_cell(start, self.grid.rows, self.grid.cols, role)
+        self.check_start(cell, closest, role)
+        return cell

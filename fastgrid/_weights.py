@@ -1,0 +1,99 @@
+"""Turning what callers pass as weights into the core's float32, and refusing what is not."""
+
+import reprlib
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._constants import WALL
+from ._core.terrain import Terrain, check_shape, refuse_negative
+from ._moves import Moves, as_moves
+from ._types import Weights
+
+_FLOAT32: Final = np.dtype(np.float32)
+_LARGEST: Final = np.finfo(np.float32).max
+_WALL_BITS: Final = np.float32(WALL).view(np.uint32)
+_OPEN_BITS: Final = np.float32(1).view(np.uint32)
+_BLOCK_CELLS: Final = 1 << 16
+
+
+def terrain_of(weights: Any, moves: Moves) -> Terrain:
+    """Checked weights, ready to search. C-ordered float32 is not copied."""
+    if type(weights) is np.ndarray and weights.dtype is _FLOAT32:
+        try:
+            return Terrain(weights, moves)
+        except (ValueError, BufferError):
+            pass  # not C-ordered, or an error that the general way below raises again
+    given = real_array(weights)
+    check_shape(given.shape)
+    converted = as_float32(given)
+    try:
+        terrain = Terrain(converted, moves)
+    except ValueError:
+        refuse_negative(given)  # to quote the weight as it was given
+        raise
+    if terrain.lowest == 0 and (given.dtype.kind, given.itemsize) != ("f", 4):
+        refuse_negative(given)  # one too small for float32 has become -0.0
+        _refuse_occupancy_map(converted, given.dtype)
+    return terrain
+
+
+def checked_weights(weights: ArrayLike) -> Weights:
+    """The weights as C-ordered float32, which may be the caller's own array."""
+    return terrain_of(weights, as_moves(4)).weights
+
+
+def real_array(values: ArrayLike) -> NDArray[Any]:
+    """An array of real numbers or bools, still masked if it was."""
+    try:
+        array = np.asanyarray(values)
+        if array.dtype.kind == "O" and None not in array.flat:  # such as integers past int64
+            array = array.astype(np.float64)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise ValueError(
+            f"weights must be rows of numbers, all of one length, not {reprlib.repr(values)}"
+        ) from error
+    if array.dtype.kind not in "biuf":
+        raise TypeError(
+            f"weights must be real numbers or bools, not {array.dtype} as in {reprlib.repr(values)}"
+            + ("; for a map of characters use parse_map(text)" if array.dtype.kind in "US" else "")
+        )
+    return array if hasattr(array, "mask") else np.asarray(array)
+
+
+def as_float32(given: NDArray[Any]) -> Weights:
+    """A 2D array as C-ordered float32, with False and masked cells as walls."""
+    mask = getattr(given, "mask", None)
+    data = np.asarray(given)
+    if mask is None and data.dtype == _FLOAT32 and data.flags.c_contiguous and data.flags.aligned:
+        return data
+    result = np.empty(data.shape, np.float32)
+    # Blocks let Ctrl-C in, and keep a transposing copy within the cache.
+    width = min(data.shape[1], 128 if abs(data.strides[0]) < abs(data.strides[1]) else 1 << 22)
+    height = max(_BLOCK_CELLS // width, 1)
+    with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+        for row in range(0, data.shape[0], height):
+            for col in range(0, data.shape[1], width):
+                block = np.s_[row : row + height, col : col + width]
+                if data.dtype.kind == "b":
+                    bits = result[block].view(np.uint32)
+                    np.multiply(data[block], _WALL_BITS - _OPEN_BITS, out=bits)
+                    np.subtract(_WALL_BITS, bits, out=bits)
+                else:
+                    result[block] = data[block]
+    if mask is not None:
+        np.copyto(result, WALL, where=mask)
+    return result
+
+
+def _refuse_occupancy_map(weights: Weights, dtype: np.dtype[Any]) -> None:
+    is_open = weights < _LARGEST
+    costs = weights[is_open & (weights > 0)]
+    if 2 * len(costs) < np.count_nonzero(is_open) or costs.min() == costs.max():
+        raise ValueError(
+            f"this {dtype} grid looks like an occupancy map: its open cells are mostly 0, or just 0 "
+            "and one other value. Read as costs, its obstacles would be walked through. Pass "
+            '`grid == 0` if 0 is free, `grid != 0` if 0 is blocked, or `grid.astype("float32")` '
+            "if these really are costs"
+        )
