@@ -25,11 +25,12 @@ if "checked" in switches:
     compile_flags = ["-O1", "-g1", "-fno-wrapv", *link_flags]
 else:
     macros.append(("CYTHON_WITHOUT_ASSERTIONS", "1"))
-    compile_flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
+    compile_flags = (
+        [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
+    )
 if sys.platform != "win32":
     # Fused multiply-adds would round differently from one processor to the next.
     compile_flags.append("-ffp-contract=off")
-
 
 
 class BuildCore(build_ext):
@@ -42,15 +43,18 @@ class BuildCore(build_ext):
 
 setup(
     ext_modules=cythonize(
-        Extension(
-            "*",
-            [f"{CORE.as_posix()}/*.pyx"],
-            include_dirs=[CORE.as_posix()],
-            depends=[(CORE / "platform.h").as_posix()],
-            define_macros=macros,
-            extra_compile_args=compile_flags,
-            extra_link_args=link_flags,
-        ),
+        [
+            Extension(
+                ".".join(source.with_suffix("").parts),
+                [source.as_posix()],
+                include_dirs=[CORE.as_posix()],
+                depends=[(CORE / "platform.h").as_posix()],
+                define_macros=macros,
+                extra_compile_args=compile_flags,
+                extra_link_args=link_flags,
+            )
+            for source in sorted(Path("fastgrid").rglob("*.pyx"))
+        ],
         build_dir="build/cython",
         compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
     ),

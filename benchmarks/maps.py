@@ -26,7 +26,9 @@ STRUCTURED = [
 CLUTTERED = ["random512-20-0", "maze512-1-0"]
 MOVING_AI = STRUCTURED + CLUTTERED
 WEIGHTED = [
-    f"{family}-{size}" for family in ("noise", "hills", "patches") for size in (200, 512, 1024, 2048)
+    f"{family}-{size}"
+    for family in ("noise", "hills", "patches")
+    for size in (200, 512, 1024, 2048)
 ] + ["slope"]
 
 

@@ -8,18 +8,35 @@ if _find_spec("._core.engine", __name__) is None:
         "with `pip install -e .`, or leave the checkout to use an installed copy."
     )
 
+from . import tetromino
 from ._constants import MAX_CELLS, WALL
+from ._core.errors import SearchLimitError
 from ._core.path import Path
+from ._core.sliced import Search
+from ._fields import FlowField, distance_field, flow_field
+from ._geometry import clearance, smooth
+from ._grid import Grid
+from ._implicit import astar_implicit
 from ._moves import Moves
 from ._search import astar, astar_flat, dijkstra, greedy
 
 __all__ = [
     "MAX_CELLS",
     "WALL",
+    "FlowField",
+    "Grid",
     "Moves",
     "Path",
+    "Search",
+    "SearchLimitError",
     "astar",
     "astar_flat",
+    "astar_implicit",
+    "clearance",
     "dijkstra",
+    "distance_field",
+    "flow_field",
     "greedy",
+    "smooth",
+    "tetromino",
 ]

@@ -44,6 +44,18 @@ def checked_weights(weights: ArrayLike) -> Weights:
     return terrain_of(weights, as_moves(4)).weights
 
 
+def owned_weights(weights: ArrayLike) -> Weights:
+    """The same, as an array that nobody else holds."""
+    given = real_array(weights)
+    checked = checked_weights(given)
+    return checked.copy() if np.may_share_memory(checked, given) else checked
+
+
+def open_cells(weights: Weights) -> NDArray[np.bool_]:
+    """Where checked weights are not walls."""
+    return weights < _LARGEST
+
+
 def real_array(values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers or bools, still masked if it was."""
     try:
@@ -88,7 +100,7 @@ def as_float32(given: NDArray[Any]) -> Weights:
 
 
 def _refuse_occupancy_map(weights: Weights, dtype: np.dtype[Any]) -> None:
-    is_open = weights < _LARGEST
+    is_open = open_cells(weights)
     costs = weights[is_open & (weights > 0)]
     if 2 * len(costs) < np.count_nonzero(is_open) or costs.min() == costs.max():
         raise ValueError(

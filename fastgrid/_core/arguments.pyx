@@ -91,6 +91,13 @@ cdef object read_cells(object cells, int64_t rows, int64_t cols, str role):
     read_cell(cell, rows, cols, f"{role}[{len(listed)}]")
 
 
+cdef int refuse_walled_start(int64_t row, int64_t col, str role) except -1:
+    raise ValueError(
+        f"{role} ({row}, {col}) is a wall; start on an open cell, or pass closest=True to astar or "
+        "dijkstra to walk out of it"
+    )
+
+
 cdef Heuristic read_heuristic(object name) except *:
     if name is None:
         return TIGHTEST
@@ -129,3 +136,8 @@ def flat_cells(cells, shape, role):
 def flat_cell(cell, shape, role):
     """The flat index of one cell."""
     return read_cell(cell, shape[0], shape[1], role)
+
+
+def is_cell(cells):
+    """Whether this is meant as one cell rather than many."""
+    return is_one_cell(cells)

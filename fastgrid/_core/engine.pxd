@@ -2,14 +2,12 @@ from libc.stdint cimport int64_t
 
 from .cells cimport Cells
 from .closest cimport Nearest
+from .lattice cimport Lattice
 from .model cimport Map, Status
 from .plan cimport Plan, Query
 from .route cimport Route
 from .state cimport Search
 
-
-cdef enum:
-    SLICE = 4096  # expansions between looks at the clock, with up to 8 moves
 
 cdef enum Phase:
     SEARCHING
@@ -30,20 +28,21 @@ cdef struct Job:
     Cells pocket
     Nearest nearest
     int64_t chunks_compared
+    Lattice lattice
     Plan plan
     Search search
 
 
 cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil
 cdef Status resume(Job* job, int64_t budget) noexcept nogil
-cdef Status resume_slice(Job* job) noexcept nogil
+cdef int64_t slice_for(const Job* job) noexcept nogil
 cdef Status trace(Job* job, Route* route) noexcept nogil
 cdef int raise_for(Status status) except -1
 
 
 cdef class Workspace:
     cdef Job* job
-    cdef int complete(self, Status status) except -1
+    cdef int run(self, int64_t budget) except -1
     cdef size_t size(self) noexcept
 
 

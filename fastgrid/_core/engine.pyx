@@ -11,8 +11,12 @@ from .cells cimport append
 from .closest cimport compare_chunk, guess_nearest
 from .kernels cimport Kernels, best_kernels
 from .labels cimport CHUNK, decoded, free_dense, wipe_dense
-from .model cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, is_open, row_of
-from .plan cimport DIJKSTRA, EIGHT_JUMPS, FOUR_JUMPS, Options, launch, may_jump, steps_apart
+from .lattice cimport aim_lattice, corners_of, is_cut_off, lattice_pays
+from .model cimport FINISHED, NO_MEMORY, RUNNING, TIGHTEST, WEIGHTS_CHANGED, is_open, row_of
+from .plan cimport (
+    ASTAR, DIJKSTRA, EIGHT_JUMPS, FOUR_JUMPS, Options,
+    follow_lattice, launch, may_jump, steps_apart,
+)
 from .pocket cimport CONNECTED, POCKET_NO_MEMORY, SEALED, Pocket, flood_back, flood_cell
 from .regions cimport region_of
 from .route cimport trace_jumps, trace_steps
@@ -21,6 +25,7 @@ from .state cimport free_search, search_bytes
 
 cdef enum:
     NEVER = -1
+    SLICE = 4096
     SHORT_QUERY = 24  # steps; single steps usually get there before jumps have paid off
     POCKET_INTERVAL = 512  # expansions between turns of the backward flood
     POCKET_TURN = 32
@@ -34,8 +39,40 @@ cdef inline bint is_jumping(const Job* job) noexcept nogil:
     return job.plan.world == FOUR_JUMPS or job.plan.world == EIGHT_JUMPS
 
 
+cdef bint wants_lattice(const Job* job) noexcept nogil:
+    cdef const Options* options = &job.query.options
+    return (
+        job.targets.size == 1 and not job.grid.summary.uniform and job.grid.landmarks.table == NULL
+        and options.algorithm == ASTAR and options.heuristic == TIGHTEST and options.greed == 1
+        and not options.single_steps
+        and is_open(job.grid.weights[job.query.starts[0]])
+        and lattice_pays(&job.grid, job.query.starts[0], job.targets.items[0])
+    )
+
+
+cdef bint solve_lattice(Job* job) noexcept nogil:
+    """Aim the plan's lattice estimate, borrowing the job's search for the coarse field."""
+    cdef Map* coarse = &job.lattice.grid
+    cdef int64_t[4] corners
+    cdef Query field = Query(
+        &corners[0], 4, NULL, 0, Options(DIJKSTRA, TIGHTEST, 1, INFINITY, False, False, False)
+    )
+    cdef Cells no_targets = Cells(NULL, 0, 0)
+    if not kernels.weigh_lattice(&job.lattice, &job.grid):
+        return False
+    coarse.summary = job.grid.summary
+    corners_of(&job.lattice, &job.grid, job.targets.items[0], corners)
+    if not launch(&job.plan, &job.search, coarse, &field, &no_targets, False):
+        return False
+    if kernels.advance(&job.search, &job.plan, INT64_MAX) != FINISHED:
+        return False
+    aim_lattice(&job.plan.lattice, &job.lattice, &job.grid, job.search.dense.cost)
+    return True
+
+
 cdef Status start_search(Job* job, bint jumping) noexcept nogil:
     cdef const Map* grid = &job.grid
+    cdef bint on_lattice = wants_lattice(job)
     job.earlier_expanded += job.search.expanded
     job.phase = SEARCHING
     job.trying_steps = False
@@ -44,26 +81,39 @@ cdef Status start_search(Job* job, bint jumping) noexcept nogil:
         job.checkpoint = POCKET_INTERVAL
     if jumping and grid.jumps.storage == NULL and not kernels.build_lines(grid):
         return NO_MEMORY
+    if on_lattice:
+        if not solve_lattice(job):
+            return NO_MEMORY
+        if is_cut_off(&job.plan.lattice, job.query.starts[0]):
+            job.search.expanded = 0
+            job.search.best_node = -1
+            job.guesses = MAX_GUESSES if job.query.options.closest else 0
+            return give_up(job, False)
     if not launch(&job.plan, &job.search, grid, &job.query, &job.targets, jumping):
         return NO_MEMORY
+    if on_lattice:
+        follow_lattice(&job.plan, &job.search)
     return RUNNING
 
 
-cdef bint may_reach(const Job* job, int64_t goal) noexcept nogil:
-    cdef const Map* grid = &job.grid
-    cdef int64_t start = job.query.starts[0]
-    if goal == start:
-        return True
-    return is_open(grid.weights[goal]) and (
-        grid.regions == NULL
-        or not is_open(grid.weights[start])
-        or region_of(grid.regions, start) == region_of(grid.regions, goal)
-    )
+cdef bint is_out_of_region(const Job* job) noexcept nogil:
+    """Whether the regions rule out every target.
+
+    They exist or not according to earlier queries, so they may never affect which path is found.
+    """
+    cdef const int* regions = job.grid.regions
+    cdef int64_t index
+    if regions == NULL or job.query.options.closest:
+        return False
+    for index in range(job.targets.size):
+        if region_of(regions, job.targets.items[index]) == region_of(regions, job.query.starts[0]):
+            return False
+    return True
 
 
 cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil:
     """Start a query. Its cells and the map's arrays must outlive the job's run."""
-    cdef int64_t index, steps
+    cdef int64_t index, goal, steps
     cdef Status status
     job.grid = grid[0]
     job.query = query[0]
@@ -71,9 +121,11 @@ cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil:
     job.search.best_node = -1
     job.flooded_map = False
     for index in range(query.goal_count):
-        if may_reach(job, query.goals[index]) and not append(&job.targets, query.goals[index]):
-            return NO_MEMORY
-    if query.goals != NULL and job.targets.size == 0:
+        goal = query.goals[index]
+        if is_open(grid.weights[goal]) or goal == query.starts[0]:
+            if not append(&job.targets, goal):
+                return NO_MEMORY
+    if query.goals != NULL and (job.targets.size == 0 or is_out_of_region(job)):
         return give_up(job, False)
     if job.targets.size != 1 or not may_jump(grid, &query.options):
         return start_search(job, False)
@@ -190,8 +242,9 @@ cdef Status resume(Job* job, int64_t budget) noexcept nogil:
     return pick_nearest(job, budget) if job.phase == PICKING_NEAREST else FINISHED
 
 
-cdef Status resume_slice(Job* job) noexcept nogil:
-    return resume(job, 8 * SLICE // max(job.grid.moves.count, 8))
+cdef int64_t slice_for(const Job* job) noexcept nogil:
+    """How many expansions to make between looks at the clock."""
+    return 8 * SLICE // max(job.grid.moves.count, 8)
 
 
 cdef Status trace(Job* job, Route* route) noexcept nogil:
@@ -243,27 +296,30 @@ cdef class Workspace:
         if self.job != NULL:
             free_search(&self.job.search)
             free(self.job.targets.items)
+            free(self.job.lattice.storage)
             free(self.job.pocket.items)
             free(self.job)
 
-    cdef int complete(self, Status status) except -1:
-        """Run a job that has begun to its end, without the GIL but heeding signals."""
+    cdef int run(self, int64_t budget) except -1:
+        """Expand up to `budget` nodes of a job that has begun, without the GIL, heeding signals."""
+        cdef int64_t allowed = min(budget, 256)  # too little to be worth handing the GIL over
+        cdef Status status = resume(self.job, allowed)
         cdef double deadline
-        if status == RUNNING:
-            status = resume(self.job, 128)  # too little work to be worth handing the GIL over
-        while status == RUNNING:
+        budget -= allowed
+        while status == RUNNING and budget > 0:
             with nogil:
                 # Getting the GIL back from a busy thread takes 5 ms, so do that rarely.
                 deadline = monotonic() + 0.025
-                status = resume_slice(self.job)
-                while status == RUNNING and monotonic() < deadline:
-                    status = resume_slice(self.job)
+                while status == RUNNING and budget > 0 and monotonic() < deadline:
+                    allowed = min(budget, slice_for(self.job))
+                    status = resume(self.job, allowed)
+                    budget -= allowed
             PyErr_CheckSignals()
         return raise_for(status)
 
     cdef size_t size(self) noexcept:
         return sizeof(Job) + search_bytes(&self.job.search) + sizeof(int64_t) * (
-            self.job.targets.capacity + self.job.pocket.capacity
+            self.job.targets.capacity + self.job.pocket.capacity + 3 * self.job.lattice.capacity
         )
 
 

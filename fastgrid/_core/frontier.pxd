@@ -30,6 +30,7 @@ cdef struct Frontier:
     double per_width
     int64_t current  # no earlier bucket holds anything
     int64_t taken  # from the front of the current bucket
+    int64_t opened  # a count of buckets, which the loop reads and resets
     double level  # strict only: the last key handed out
     double tie_margin  # strict only: keys this near the level count as equal to it
     uint32_t single
@@ -169,6 +170,7 @@ cdef inline int64_t pop_nodes(
             if not move_window(frontier):
                 return OUT_OF_MEMORY
         frontier.current = first_in_use(frontier)
+        frontier.opened += 1
         if frontier.current > 0 and frontier.origin + frontier.current * frontier.width > bound:
             return EXHAUSTED
         bucket = &frontier.buckets[frontier.current]

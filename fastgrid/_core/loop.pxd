@@ -2,12 +2,11 @@
 #
 # It is compiled for each pair of a world, which finds successors, and an estimate. A bucket is not
 # sorted, so a node may be improved after it was expanded and be expanded again; the search ends
-# only when nothing that waits can beat the best goal. That is exact in any order, and retreat()
+# only when nothing that waits can beat the best goal. That is exact in any order, and reorder()
 # bounds the repeats.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from .estimates cimport (
     GeneralEstimate, LandmarkEstimate, NoEstimate, PlanarEstimate, StoredEstimate,
@@ -21,21 +20,18 @@ from .jumps cimport EightJumps, FourJumps, relax_jumps
 from .labels cimport (
     EXPANDED, GOAL, MOVE_BITS, MOVE_MASK, PENDING, Labels, decoded, encoded, move_to, touch,
 )
+from .lattice cimport LatticeEstimate, lattice_cost
 from .model cimport FINISHED, NO_MEMORY, RUNNING, Status
 from .neighbours cimport EightSteps, FourSteps, ListedSteps, relax_compass, relax_listed
 from .platform cimport prefetch, rarely
 from .proposals cimport LANES, Proposals, propose, reserve
+from .review cimport CARRY_ON, GO_STRICT, NARROW, Verdict, is_due, judge
 from .state cimport BATCH, Entry, Search
-
-
-cdef enum:
-    REPEAT_PENALTY = 5  # so that a quarter as many repeats as first expansions are tolerated
-    NARROWINGS = 4
 
 
 # A world outside the core, with sparse labels. `expand` offers one node's successors.
 cdef struct CustomWorld:
-    Status (*expand)(void* context, Search* search, const Entry* entry) noexcept nogil
+    Status (*expand)(void* context, const Entry* entry) noexcept nogil
     void* context
 
 ctypedef fused World:
@@ -50,6 +46,7 @@ ctypedef fused Estimate:
     NoEstimate
     PlanarEstimate
     GeneralEstimate
+    LatticeEstimate
     LandmarkEstimate
     StoredEstimate
 
@@ -69,10 +66,20 @@ cdef inline double remaining_cost(Estimate* estimate, double scale, uint32_t cel
         return scale * planar_distance(estimate, cell)
     elif Estimate is GeneralEstimate:
         return scale * general_distance(estimate, cell)
+    elif Estimate is LatticeEstimate:
+        return scale * lattice_cost(estimate, cell)
     elif Estimate is LandmarkEstimate:
         return max(scale * planar_distance(&estimate.planar, cell), landmark_cost(estimate, cell))
     else:
         return estimate.table.nodes[cell].remaining
+
+
+cdef inline double key_of(
+    const Search* search, World* world, Estimate* estimate, uint32_t node
+) noexcept nogil:
+    return search.cost_factor * decoded(search.labels.cost[node]) + search.greed * remaining_cost(
+        estimate, search.scale, cell_of(search, world, node)
+    )
 
 
 cdef inline Status relax(
@@ -81,10 +88,8 @@ cdef inline Status relax(
     cdef bint had_memory = True
     cdef Status status
     cdef int index
-    if World is FourSteps:
-        had_memory = relax_compass(search, &world.stepping, entries, count, 4)
-    elif World is EightSteps:
-        had_memory = relax_compass(search, &world.stepping, entries, count, 8)
+    if World is FourSteps or World is EightSteps:
+        had_memory = relax_compass(search, world, entries, count)
     elif World is ListedSteps:
         had_memory = relax_listed(search, &world.stepping, entries, count)
     elif World is FourJumps:
@@ -94,51 +99,40 @@ cdef inline Status relax(
     else:
         for index in range(count):
             if not entries[index].state & GOAL:
-                status = world.expand(world.context, search, &entries[index])
+                status = world.expand(world.context, &entries[index])
                 if status != RUNNING:
                     return status
     return RUNNING if had_memory else NO_MEMORY
 
 
 cdef inline void rank_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
-    """Give each proposal its estimate and its bucket."""
+    """Give each proposal its bucket."""
     cdef Proposals proposals = search.proposals
     cdef const uint32_t* cells = proposals.node
     cdef double scale = search.scale
     cdef double origin = search.frontier.origin
     cdef double per_width = search.frontier.per_width
     cdef double current = search.frontier.current
-    cdef Estimate local
-    cdef double[LANES] remaining
-    cdef int[LANES] buckets
-    cdef int64_t index = 0
-    cdef int lane
+    cdef Estimate local = estimate[0]
+    cdef int64_t count = proposals.count
+    cdef int64_t index
+    cdef double remaining
     if World is FourJumps or World is EightJumps:
         cells = proposals.cell
     if Estimate is NoEstimate or Estimate is PlanarEstimate:
         # These read no memory by cell, so they can run past the end, in whole vectors.
-        local = estimate[0]
-        while index < proposals.count:
-            for lane in range(LANES):
-                remaining[lane] = remaining_cost(&local, scale, cells[index + lane])
-                buckets[lane] = bucket_for(
-                    proposals.cost[index + lane] + remaining[lane], origin, per_width, current
-                )
-            memcpy(proposals.remaining + index, remaining, sizeof(remaining))
-            memcpy(proposals.bucket + index, buckets, sizeof(buckets))
-            index += LANES
-    else:
-        if Estimate is LandmarkEstimate:
-            for index in range(proposals.count):
-                prefetch(potentials(&estimate.landmarks, cells[index]))
-        for index in range(proposals.count):
-            proposals.remaining[index] = remaining_cost(estimate, scale, cells[index])
-            proposals.bucket[index] = bucket_for(
-                proposals.cost[index] + proposals.remaining[index], origin, per_width, current
-            )
+        count = (count + LANES - 1) & -LANES
+    elif Estimate is LandmarkEstimate:
+        for index in range(count):
+            prefetch(potentials(&estimate.landmarks, cells[index]))
+    for index in range(count):
+        remaining = remaining_cost(&local, scale, cells[index])
+        proposals.bucket[index] = bucket_for(
+            proposals.cost[index] + remaining, origin, per_width, current
+        )
 
 
-cdef inline bint file_proposals(Search* search, World* world) noexcept nogil:
+cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
     """Label and queue the proposals that still improve; several may be for one node."""
     # Local copies: a store to a state byte might otherwise alias every field.
     cdef Labels labels = search.labels[0]
@@ -171,12 +165,7 @@ cdef inline bint file_proposals(Search* search, World* world) noexcept nogil:
             search.table.nodes[node].parent = proposals.parent[index]
             search.table.nodes[node].move = move
         if rarely(to_heap):
-            if better and not push_heap(
-                frontier,
-                search.cost_factor * proposals.cost[index]
-                + search.greed * proposals.remaining[index],
-                node,
-            ):
+            if better and not push_heap(frontier, key_of(search, world, estimate, node), node):
                 break
         elif not push_bucket(frontier, proposals.bucket[index], node, better):
             break
@@ -233,7 +222,8 @@ cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) 
             reach_goal(search, node, decoded(labels.cost[node]))
     search.batch_next = 0
     search.batch_size = size
-    search.excess += REPEAT_PENALTY * repeats - size
+    search.review.taken += size
+    search.review.repeats += repeats
     return RUNNING
 
 
@@ -253,18 +243,18 @@ cdef inline void propose_again(Search* search, World* world, uint32_t node) noex
     labels.state[node] ^= PENDING
 
 
-cdef inline bint retreat(Search* search, World* world) noexcept nogil:
-    """Repeats are mounting: stop diving, else narrow the buckets, else use the heap alone.
-
-    Each order gets only a fixed allowance, and the last one expands a node once.
-    """
+cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexcept nogil:
+    """Review the work. If it calls for another order, turn the frontier back into proposals."""
     cdef Frontier* frontier = &search.frontier
     cdef const uint32_t* nodes = NULL
     cdef double first_key = frontier.origin + frontier.current * frontier.width
+    cdef Verdict verdict = judge(&search.review, frontier.opened)
     cdef int64_t count, index
-    search.excess = 0
-    if search.dive_rate > 0:
-        search.dive_rate = 0
+    frontier.opened = 0
+    if verdict == NARROW and search.dive_rate > 0:
+        search.dive_rate = 0  # keys in a bucket are not all ties after all
+        return True
+    if verdict == CARRY_ON:
         return True
     while True:
         count = pop_nodes(frontier, &nodes, BATCH, False, INFINITY)
@@ -275,12 +265,15 @@ cdef inline bint retreat(Search* search, World* world) noexcept nogil:
         for index in range(count):
             if search.labels.state[nodes[index]] & PENDING:
                 propose_again(search, world, nodes[index])
-    search.retreats += 1
-    if search.retreats <= NARROWINGS:
-        set_width(frontier, frontier.width / 8)
-    else:
+    frontier.opened = 0
+    if verdict == GO_STRICT:
         set_width(frontier, 0)
+        # Strict order expands a node once only if the estimate is consistent to the last digit.
         search.scale = search.safe_scale
+        if Estimate is LandmarkEstimate:
+            estimate.landmarks.quantum = estimate.landmarks.end_share = estimate.offset = 0
+    else:
+        set_width(frontier, frontier.width * (0.25 if verdict == NARROW else 4))
     place_window(frontier, first_key)
     return True
 
@@ -294,10 +287,10 @@ cdef inline Status advance(
     while True:
         if search.batch_next == search.batch_size:
             rank_proposals(search, world, estimate)
-            if not file_proposals(search, world):
+            if not file_proposals(search, world, estimate):
                 return NO_MEMORY
-            if rarely(search.excess > search.patience) and search.frontier.width > 0:
-                if not retreat(search, world):
+            if search.frontier.width > 0 and rarely(is_due(&search.review)):
+                if not reorder(search, world, estimate):
                     return NO_MEMORY
                 continue
             status = take_batch(search, world, estimate)

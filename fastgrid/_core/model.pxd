@@ -48,11 +48,12 @@ cdef struct Metric:
     double per_col[MAX_FACETS]
 
 cdef struct MoveSet:
-    const Step* steps
+    const Step* steps  # `count` of them, and then one that stays put
     int count
     int compass  # 4 or 8, or 0 for listed steps
     int corner_walls  # how many walls a compass diagonal may pass
-    uint8_t past_corners[16]  # from a bit for each open side, a bit for each diagonal allowed
+    uint8_t lane_moves[8]  # the compass moves in the order of platform.h's quads
+    uint8_t legal_lanes[256]  # from a bit for each of those that is open, one for each legal one
     double share_entered  # of a step's weight; the rest is that of the cell that it leaves
     bint wrap_rows
     bint wrap_cols
@@ -62,7 +63,7 @@ cdef struct MoveSet:
     double longest
     bint whole_lengths
     bint two_way  # every step has an opposite of the same length
-    bint can_jump  # jump point search is exact for these moves
+    bint is_square  # unwrapped compass moves, alike in all directions, with diagonals worth taking
     Metric metrics[5]  # by Heuristic
 
 # What the survey learns. Edits may loosen these, but never make a bound false.
@@ -70,6 +71,7 @@ cdef struct Summary:
     float lowest  # no open cell is cheaper
     float floor  # a higher bound, which a few cells undercut by `shortfall` in all
     double shortfall
+    int64_t cheap_cells  # how many
     float small  # a small but common positive weight
     bint uniform  # every open cell costs `lowest`
     bint has_walls

@@ -1,8 +1,15 @@
 """A set of moves in the form that the searches read."""
 
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport calloc, free
 
-from .model cimport MAX_FACETS, Metric, Step
+from .model cimport (
+    EAST, MAX_FACETS, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST,
+    Metric, Step,
+)
+
+cdef tuple CROSS_MOVES = (WEST, NORTH, EAST, SOUTH)
+cdef tuple UPPER_MOVES = (NORTH_WEST, NORTH, NORTH_EAST, WEST)
+cdef tuple LOWER_MOVES = (EAST, SOUTH_WEST, SOUTH, SOUTH_EAST)
 
 
 cdef class MoveTable:
@@ -16,7 +23,7 @@ cdef class MoveTable:
         cdef Step* table
         if self.set.steps != NULL:
             raise AttributeError("Moves cannot be changed; make a new one")
-        self.set.steps = table = <Step*>malloc(len(steps) * sizeof(Step))
+        self.set.steps = table = <Step*>calloc(len(steps) + 1, sizeof(Step))
         if table == NULL:
             raise MemoryError
         for index, (drow, dcol) in enumerate(steps):
@@ -24,10 +31,8 @@ cdef class MoveTable:
         self.set.count = len(steps)
         self.set.compass = compass
         self.set.corner_walls = corner_walls
-        for sides in range(16):
-            for corner in range(4):
-                if (sides >> corner & 1) + (sides >> (corner + 1) % 4 & 1) + corner_walls >= 2:
-                    self.set.past_corners[sides] |= 1 << corner
+        if compass:
+            self.lay_out_lanes(CROSS_MOVES if compass == 4 else UPPER_MOVES + LOWER_MOVES)
         self.set.share_entered = 0.5 if mean else 1
         self.set.wrap_rows, self.set.wrap_cols = wrap
         self.set.row_height, self.set.col_width = cell_size
@@ -36,11 +41,10 @@ cdef class MoveTable:
         self.set.whole_lengths = all([length.is_integer() for length in lengths])
         edges = set(zip(steps, lengths))
         self.set.two_way = all([((-drow, -dcol), size) in edges for (drow, dcol), size in edges])
-        self.set.can_jump = (
-            compass != 0 and not any(wrap) and len(set(lengths[:4])) == 1
-            and (compass == 4 or corner_walls == 0)
+        self.set.is_square = (
+            compass != 0 and not any(wrap)
+            and len(set(lengths[:4])) == 1 and len(set(lengths[4:])) <= 1
             and all([1.01 < length / lengths[0] < 1.99 for length in lengths[4:]])
-            and len(set(lengths[4:])) <= 1
         )
         for index, (euclidean, factors) in enumerate(metrics):
             metric = &self.set.metrics[index]
@@ -50,6 +54,20 @@ cdef class MoveTable:
             for facet, (per_row, per_col) in enumerate(factors):
                 metric.per_row[facet] = per_row
                 metric.per_col[facet] = per_col
+
+    cdef lay_out_lanes(self, tuple lane_moves):
+        cdef int[8] lane_of
+        cdef int lane, move, open_lanes, open_sides
+        for lane, move in enumerate(lane_moves):
+            self.set.lane_moves[lane] = move
+            lane_of[move] = lane
+        for open_lanes in range(256):
+            self.set.legal_lanes[open_lanes] = open_lanes
+            for move in range(NORTH_EAST, self.set.compass):
+                open_sides = open_lanes >> lane_of[move & 3] & 1
+                open_sides += open_lanes >> lane_of[(move + 1) & 3] & 1
+                if open_sides + self.set.corner_walls < 2:
+                    self.set.legal_lanes[open_lanes] &= ~(1 << lane_of[move])
 
     def __dealloc__(self):
         free(<void*>self.set.steps)

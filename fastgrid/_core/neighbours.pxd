@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from .labels cimport decoded, improves, margin
 from .model cimport Map, is_open, landing, row_of, step_weight
-from .platform cimport AVX2, Quad, keep_cheaper, open_lanes, rarely
+from .platform cimport AVX2, CROSS, LOWER, UPPER, Quad, keep_cheaper, open_lanes, rarely
 from .proposals cimport Proposals, propose, reserve
 from .state cimport Entry, Search
 
@@ -13,7 +13,9 @@ cdef struct Stepping:
     const Map* grid
     double share_entered  # as the search meets the cells, so mirrored when it runs backwards
     int sense  # -1 follows the moves backwards
-    Quad quads[2]  # the straight compass moves, and the diagonal ones
+    uint64_t inner_cells  # in all but the first and last rows
+    uint64_t column_angle  # 2**64 / cols, rounded up: times a cell, it wraps to about col times it
+    Quad quads[2]  # CROSS with 4 moves; UPPER and LOWER with 8
 
 # The same data under three types, so that the loop is compiled for each.
 cdef struct FourSteps:
@@ -25,20 +27,37 @@ cdef struct EightSteps:
 cdef struct ListedSteps:
     Stepping stepping
 
+ctypedef fused CompassSteps:
+    FourSteps
+    EightSteps
+
+# Knowing at compile time that a step pays only for the cell it enters saves a third of the sums.
+cdef struct WholeShare:
+    char unused
+
+cdef struct AnyShare:
+    char unused
+
+ctypedef fused Share:
+    WholeShare
+    AnyShare
+
 
 cdef inline void aim_steps(Stepping* stepping, const Map* grid, bint backwards) noexcept nogil:
     cdef double share = grid.moves.share_entered
     cdef Quad* quad
-    cdef int move
+    cdef int lane, move
     stepping.grid = grid
     stepping.sense = -1 if backwards else 1
     stepping.share_entered = 1 - share if backwards else share
-    for move in range(grid.moves.compass):
-        quad = &stepping.quads[move >> 2]
-        quad.offsets[move & 3] = stepping.sense * (
-            grid.moves.steps[move].drow * grid.cols + grid.moves.steps[move].dcol
-        )
-        quad.lengths[move & 3] = grid.moves.steps[move].length
+    stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0
+    stepping.column_angle = ~<uint64_t>0 // <uint64_t>grid.cols + 1
+    for lane in range(grid.moves.compass):
+        move = grid.moves.lane_moves[lane]
+        quad = &stepping.quads[lane >> 2]
+        quad.offsets[lane & 3] = grid.moves.steps[move].drow * grid.cols + grid.moves.steps[move].dcol
+        quad.moves[lane & 3] = move ^ 2 if backwards else move  # the opposite one
+        quad.lengths[lane & 3] = grid.moves.steps[quad.moves[lane & 3]].length
 
 
 cdef inline void relax_anywhere(
@@ -71,11 +90,13 @@ cdef inline bint relax_listed(
     return True
 
 
-cdef inline int open_neighbours(const float* weight, const Quad* quad) noexcept nogil:
+cdef inline int open_neighbours(
+    const float* weight, int64_t cols, int shape, const Quad* quad
+) noexcept nogil:
     cdef int lanes = 0
     cdef int lane
     if AVX2:
-        return open_lanes(weight, quad)
+        return open_lanes(weight, cols, shape)
     for lane in range(4):
         lanes |= is_open(weight[quad.offsets[lane]]) << lane
     return lanes
@@ -83,66 +104,82 @@ cdef inline int open_neighbours(const float* weight, const Quad* quad) noexcept 
 
 cdef inline void relax_quad(
     Proposals* proposals, const float* weights, const uint64_t* labels, int64_t cell,
-    const Quad* quad, int first_move, int lanes, double share,
+    int64_t cols, int shape, const Quad* quad, int lanes, double share,
 ) noexcept nogil:
     """Four moves at once from a cell off the edge, of which `lanes` has a bit for each legal one."""
     cdef double cost = decoded(labels[cell])
-    cdef double leaving = (1 - share) * weights[cell]
-    cdef int64_t at = proposals.count
+    cdef double leaving = -0.0 if share == 1 else (1 - share) * weights[cell]  # adding -0.0 is free
     cdef int64_t neighbour
     cdef double step
     cdef int lane
     if AVX2:
         proposals.count += keep_cheaper(
-            weights + cell, labels + cell, quad, lanes, cost, leaving, share, margin(),
-            cell, first_move, proposals.node + at, proposals.move + at, proposals.cost + at,
+            weights + cell, labels + cell, cols, shape, quad, lanes, cost, leaving, share, margin(),
+            cell, proposals.node + proposals.count, proposals.move + proposals.count,
+            proposals.cost + proposals.count,
         )
         return
     for lane in range(4):
         neighbour = cell + quad.offsets[lane]
         step = quad.lengths[lane] * (leaving + share * weights[neighbour])
         propose(
-            proposals, neighbour, first_move + lane, cost + step,
+            proposals, neighbour, quad.moves[lane], cost + step,
             improves(cost, step, labels[neighbour]) & lanes >> lane,
         )
 
 
-cdef inline bint relax_compass(
-    Search* search, const Stepping* stepping, const Entry* entries, int count, int moves
+cdef inline void relax_cells(
+    Search* search, CompassSteps* world, const Entry* entries, int count, Share* _share
 ) noexcept nogil:
-    """For 4 or 8 `moves`, a constant, with no branch that depends on the weights."""
-    if not reserve(&search.proposals, count * moves):
-        return False
+    cdef const Stepping* stepping = &world.stepping
+    cdef double share = stepping.share_entered
+    if Share is WholeShare:
+        share = 1
     # Local copies stay in registers.
     cdef Proposals proposals = search.proposals
-    cdef Map grid = stepping.grid[0]
-    cdef Quad straight = stepping.quads[0]
-    cdef Quad diagonal = stepping.quads[1]
+    cdef Quad first = stepping.quads[0]
+    cdef Quad second = stepping.quads[1]
+    cdef const float* weights = stepping.grid.weights
     cdef const uint64_t* labels = search.dense.cost
-    cdef const uint8_t* past_corners = grid.moves.past_corners
-    cdef double share = stepping.share_entered
-    cdef uint64_t inner_rows = max(grid.rows - 2, 0)
-    cdef uint64_t inner_cols = max(grid.cols - 2, 0)
-    cdef int64_t index, cell, row
-    cdef int sides
+    cdef const uint8_t* legal_lanes = &stepping.grid.moves.legal_lanes[0]
+    cdef uint64_t cols = stepping.grid.cols
+    cdef uint64_t inner_cells = stepping.inner_cells
+    cdef uint64_t column_angle = stepping.column_angle
+    cdef int64_t index, cell
+    cdef int lanes
     for index in range(count):
         cell = entries[index].node
-        row = row_of(&grid, cell)
         if (
-            rarely(<uint64_t>(row - 1) >= inner_rows)
-            or rarely(<uint64_t>(cell - row * grid.cols - 1) >= inner_cols)
-            or rarely(not is_open(grid.weights[cell]))
+            rarely(cell - cols >= inner_cells)
+            or rarely((cell + 1) * column_angle < 2 * column_angle)
+            or share != 1 and rarely(not is_open(weights[cell]))
         ):
             search.proposals.count = proposals.count
             relax_anywhere(&search.proposals, labels, stepping, cell)
             proposals.count = search.proposals.count
             continue
-        sides = open_neighbours(grid.weights + cell, &straight)
-        relax_quad(&proposals, grid.weights, labels, cell, &straight, 0, sides, share)
-        if moves == 8:
-            relax_quad(
-                &proposals, grid.weights, labels, cell, &diagonal, 4,
-                past_corners[sides] & open_neighbours(grid.weights + cell, &diagonal), share,
-            )
+        if CompassSteps is FourSteps:
+            lanes = open_neighbours(weights + cell, cols, CROSS, &first)
+            relax_quad(&proposals, weights, labels, cell, cols, CROSS, &first, lanes, share)
+        else:
+            lanes = legal_lanes[
+                open_neighbours(weights + cell, cols, UPPER, &first)
+                | open_neighbours(weights + cell, cols, LOWER, &second) << 4
+            ]
+            relax_quad(&proposals, weights, labels, cell, cols, UPPER, &first, lanes, share)
+            relax_quad(&proposals, weights, labels, cell, cols, LOWER, &second, lanes >> 4, share)
     search.proposals.count = proposals.count
+
+
+cdef inline bint relax_compass(
+    Search* search, CompassSteps* world, const Entry* entries, int count
+) noexcept nogil:
+    """For 4 or 8 moves, with no branch that depends on the weights."""
+    cdef const Stepping* stepping = &world.stepping
+    if not reserve(&search.proposals, count * 8):
+        return False
+    if stepping.share_entered == 1:
+        relax_cells(search, world, entries, count, <WholeShare*>NULL)
+    else:
+        relax_cells(search, world, entries, count, <AnyShare*>NULL)
     return True

@@ -11,9 +11,12 @@ from .estimates cimport (
 from .frontier cimport place_window, set_width
 from .jumps cimport Jumping, aim_jumps
 from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
+from .lattice cimport LatticeEstimate
 from .model cimport TIGHTEST, Heuristic, Map, Metric, Summary, gap, is_open, row_of
 from .neighbours cimport Stepping, aim_steps
+from .platform cimport tune
 from .proposals cimport propose, reserve
+from .review cimport first_review
 from .state cimport Search, reset_search, seed_sparse
 from .table cimport intern
 
@@ -34,6 +37,7 @@ cdef enum EstimateKind:
     NO_ESTIMATE
     PLANAR
     GENERAL
+    LATTICE
     LANDMARKS
 
 
@@ -61,6 +65,7 @@ cdef struct Plan:
     Jumping jumping
     PlanarEstimate planar
     GeneralEstimate general
+    LatticeEstimate lattice
     LandmarkEstimate landmarks
 
 
@@ -77,8 +82,8 @@ cdef inline int64_t steps_apart(const Map* grid, int64_t a, int64_t b) noexcept 
 
 cdef inline bint may_jump(const Map* grid, const Options* options) noexcept nogil:
     return (
-        grid.jumps.packed != NULL and grid.summary.uniform and grid.summary.has_walls
-        and options.algorithm == ASTAR and not options.single_steps
+        options.algorithm == ASTAR and not options.single_steps
+        and grid.jumps.packed != NULL and grid.summary.uniform and grid.summary.has_walls
     )
 
 
@@ -108,12 +113,12 @@ cdef inline void choose_order(
         if summary.ties_likely and search.scale == summary.floor > 0:
             # Of all the routes that tie, one will do, so follow the newest. Batches grow with the
             # work, which keeps the ties that are followed in vain to a fraction of it.
-            search.dive_rate = 0.5 / (steps + 1)
+            search.dive_rate = tune(1, 0.5) / (steps + 1)
             width *= 0.5
-    set_width(&search.frontier, width)
+    set_width(&search.frontier, width * tune(0, 1))
     if options.algorithm == DIJKSTRA:
         place_window(&search.frontier, 0)
-    search.patience = min(grid.rows * grid.cols // 4, 512)
+    search.review = first_review(grid.rows * grid.cols)
 
 
 cdef inline void limit_cost(Search* search, const Map* grid, double max_cost) noexcept nogil:
@@ -124,14 +129,16 @@ cdef inline void limit_cost(Search* search, const Map* grid, double max_cost) no
 
 
 cdef inline void choose_estimate(
-    Plan* plan, const Search* search, const Map* grid, const Options* options, const Cells* targets
+    Plan* plan, const Search* search, const Map* grid, const Query* query, const Cells* targets
 ) noexcept nogil:
+    cdef const Options* options = &query.options
     cdef const Metric* metric = &grid.moves.metrics[<int>options.heuristic]
     if options.algorithm == DIJKSTRA:
         plan.estimate = NO_ESTIMATE
     elif (
         grid.landmarks.table != NULL and options.heuristic == TIGHTEST
         and not search.first_goal_wins and targets.size <= 1024
+        and is_open(grid.weights[query.starts[0]])  # a wall has no potentials
     ):
         plan.estimate = LANDMARKS
         aim_landmarks(&plan.landmarks, grid, metric, targets.items, targets.size)
@@ -160,11 +167,10 @@ cdef inline bint seed_steps(
     cdef int64_t index
     if not reserve_dense(&search.dense, grid.rows * grid.cols, grid.moves.count):
         return False
-    plan.world = (
-        FOUR_STEPS if grid.moves.compass == 4
-        else EIGHT_STEPS if grid.moves.compass == 8
-        else LISTED_STEPS
-    )
+    if grid.moves.compass == 0 or query.options.algorithm == GREEDY:  # it tries moves in order
+        plan.world = LISTED_STEPS
+    else:
+        plan.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS
     aim_steps(&plan.stepping, grid, query.options.backwards)
     search.labels = &search.dense
     for index in range(query.start_count):
@@ -185,9 +191,16 @@ cdef inline bint launch(
     reset_search(search)
     choose_order(search, grid, &query.options, steps, jumping)
     limit_cost(search, grid, query.options.max_cost)
-    choose_estimate(plan, search, grid, &query.options, targets)
+    choose_estimate(plan, search, grid, query, targets)
     if not reserve(&search.proposals, query.start_count):
         return False
     if jumping:
         return seed_jumps(plan, search, grid, query.starts[0], targets.items[0])
     return seed_steps(plan, search, grid, query, targets)
+
+
+cdef inline void follow_lattice(Plan* plan, Search* search) noexcept nogil:
+    """Switch a search that has just been launched to the plan's lattice estimate."""
+    plan.estimate = LATTICE
+    search.scale = 1
+    search.safe_scale = search.credit = search.dive_rate = 0

@@ -16,6 +16,7 @@
 #endif
 #endif
 
+static inline double tune(int i, double d) { static double v[26]; if (__builtin_expect(!v[i],0)) { char n[3]={'T','a'+i,0}; char*e=getenv(n); v[i]=e?atof(e):-1; } return v[i]<0?d:v[i]; } /*TUNE*/
 static inline uint64_t fg_bits_of(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
 static inline double fg_double_of(uint64_t b) { double x; memcpy(&x, &b, 8); return x; }
 static inline uint32_t fg_float_bits(float x) { uint32_t b; memcpy(&b, &x, 4); return b; }
@@ -55,8 +56,10 @@ static inline void fg_prefer_huge_pages(void *memory, size_t size) {
 #define fg_prefer_huge_pages(memory, size) ((void)(memory), (void)(size))
 #endif
 
-/* Four moves: how many cells away each lands, and its length. */
-typedef struct { int32_t offsets[4]; double lengths[4]; } fg_quad;
+/* Four of a cell's neighbours, in an order that needs few loads:
+ * FG_CROSS is W, N, E, S; FG_UPPER is NW, N, NE, W; FG_LOWER is E, SW, S, SE. */
+enum { FG_CROSS, FG_UPPER, FG_LOWER };
+typedef struct { double lengths[4]; int32_t offsets[4]; uint32_t moves[4]; } fg_quad;
 
 #ifdef FG_X86
 #define fg_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
@@ -68,40 +71,38 @@ typedef struct { int32_t offsets[4]; double lengths[4]; } fg_quad;
 #if defined(FG_X86) && defined(__AVX2__)
 #define FG_AVX2 1
 
-static inline __m128 fg_quad_weights(const float *weight, const fg_quad *quad) {
-    const int32_t *at = quad->offsets;
-    return _mm_set_ps(weight[at[3]], weight[at[2]], weight[at[1]], weight[at[0]]);
-}
+#define FG_GATHER(load, blend, at) \
+    (shape == FG_UPPER   ? blend(load(at - cols - 1), load(at - 4), 8) \
+     : shape == FG_LOWER ? blend(load(at + cols - 2), load(at + 1), 1) \
+                         : blend(blend(load(at - 1), load(at - cols - 1), 2), load(at + cols - 3), 8))
 
 /* A bit for each of the four neighbours that is not a wall. */
-static inline int fg_open_lanes(const float *weight, const fg_quad *quad) {
-    return _mm_movemask_ps(_mm_cmplt_ps(fg_quad_weights(weight, quad), _mm_set1_ps(FLT_MAX)));
+static inline int fg_open_lanes(const float *weight, int64_t cols, int shape) {
+    __m128 weights = FG_GATHER(_mm_loadu_ps, _mm_blend_ps, weight);
+    return _mm_movemask_ps(_mm_cmplt_ps(weights, _mm_set1_ps(FLT_MAX)));
 }
 
 /* Writes out, packed together, those of `lanes` that improve their neighbour, and counts them. */
-static inline int fg_keep_cheaper(const float *weight, const uint64_t *label, const fg_quad *quad,
-                                  int lanes, double cost, double leaving, double share,
-                                  double margin, uint32_t cell, int first_move, uint32_t *nodes,
-                                  uint32_t *moves, double *costs) {
+static inline int fg_keep_cheaper(
+    const float *weight, const uint64_t *label, int64_t cols, int shape, const fg_quad *quad,
+    int lanes, double cost, double leaving, double share, double margin, uint32_t cell,
+    uint32_t *nodes, uint32_t *moves, double *costs) {
 #define FG_KEPT(X) X(0,0,0,0) X(0,0,0,0) X(1,0,0,0) X(0,1,0,0) X(2,0,0,0) X(0,2,0,0) X(1,2,0,0) \
     X(0,1,2,0) X(3,0,0,0) X(0,3,0,0) X(1,3,0,0) X(0,1,3,0) X(2,3,0,0) X(0,2,3,0) X(1,2,3,0) X(0,1,2,3)
-#define FG_SINGLES(a, b, c, d) {a, b, c, d},
-#define FG_DOUBLES(a, b, c, d) {2*a, 2*a+1, 2*b, 2*b+1, 2*c, 2*c+1, 2*d, 2*d+1},
-    static const __v4si singles[] = {FG_KEPT(FG_SINGLES)};
-    static const __v8si doubles[] = {FG_KEPT(FG_DOUBLES)};
-    const int32_t *at = quad->offsets;
-    const double *raw = (const double *)label;
-    __m256d near = _mm256_blend_pd(_mm256_broadcast_sd(raw + at[0]), _mm256_broadcast_sd(raw + at[1]), 2);
-    __m256d far = _mm256_blend_pd(_mm256_broadcast_sd(raw + at[2]), _mm256_broadcast_sd(raw + at[3]), 8);
-    __m256d old = (__m256d)(0x7FF0000000000000 - (__v4du)_mm256_blend_pd(near, far, 12));
-    __m256d step = _mm256_loadu_pd(quad->lengths)
-                   * (leaving + share * _mm256_cvtps_pd(fg_quad_weights(weight, quad)));
-    lanes &= _mm256_movemask_pd(_mm256_cmp_pd(cost + step * margin, old, _CMP_LT_OQ));
-    __m128 offsets = _mm_permutevar_ps(_mm_loadu_ps((const float *)at), (__m128i)singles[lanes]);
+#define FG_ORDERS(a, b, c, d) {{2*a, 2*a+1, 2*b, 2*b+1, 2*c, 2*c+1, 2*d, 2*d+1}, {a, b, c, d}},
+    static const struct { __v8si doubles; __v4si singles; } orders[] = {FG_KEPT(FG_ORDERS)};
+    __v4du labels = (__v4du)FG_GATHER(_mm256_loadu_pd, _mm256_blend_pd, (const double *)label);
+    __m256d entered = _mm256_cvtps_pd(FG_GATHER(_mm_loadu_ps, _mm_blend_ps, weight));
+    __m256d step = _mm256_loadu_pd(quad->lengths) * (leaving + share * entered);
+    __m256d old = (__m256d)(0x7FF0000000000000 - labels);
+    unsigned kept = lanes & _mm256_movemask_pd(_mm256_cmp_pd(cost + step * margin, old, _CMP_LT_OQ));
+    __m128i order = (__m128i)orders[kept].singles;
+    __m128 offsets = _mm_permutevar_ps(_mm_loadu_ps((const float *)quad->offsets), order);
     _mm_storeu_si128((__m128i *)nodes, (__m128i)((__v4su)offsets + cell));
-    _mm_storeu_si128((__m128i *)moves, (__m128i)(singles[lanes] + first_move));
-    _mm256_storeu_pd(costs, (__m256d)_mm256_permutevar8x32_ps((__m256)(cost + step), (__m256i)doubles[lanes]));
-    return __builtin_popcount(lanes);
+    _mm_storeu_ps((float *)moves, _mm_permutevar_ps(_mm_loadu_ps((const float *)quad->moves), order));
+    _mm256_storeu_ps((float *)costs,
+                     _mm256_permutevar8x32_ps((__m256)(cost + step), (__m256i)orders[kept].doubles));
+    return __builtin_popcount(kept);
 }
 
 /* Folds 64 * words weights into range[0] (the least that is not NaN) and range[1] (the greatest

@@ -5,6 +5,7 @@ from libc.stdlib cimport realloc
 
 
 cdef extern from "platform.h" nogil:
+    double tune(int index, double default)
     uint64_t bits_of "fg_bits_of"(double value)
     double double_of "fg_double_of"(uint64_t bits)
     uint32_t float_bits "fg_float_bits"(float value)
@@ -17,15 +18,21 @@ cdef extern from "platform.h" nogil:
     bint has_avx2 "fg_has_avx2"()
     const bint AVX2 "FG_AVX2"
 
-    ctypedef struct Quad "fg_quad":
-        int offsets[4]
-        double lengths[4]
+    enum:
+        CROSS "FG_CROSS"
+        UPPER "FG_UPPER"
+        LOWER "FG_LOWER"
 
-    int open_lanes "fg_open_lanes"(const float* weight, const Quad* quad)
+    ctypedef struct Quad "fg_quad":
+        double lengths[4]
+        int offsets[4]
+        uint32_t moves[4]
+
+    int open_lanes "fg_open_lanes"(const float* weight, int64_t cols, int shape)
     int keep_cheaper "fg_keep_cheaper"(
-        const float* weight, const uint64_t* label, const Quad* quad, int lanes,
-        double cost, double leaving, double share, double margin,
-        uint32_t cell, int first_move, uint32_t* nodes, uint32_t* moves, double* costs,
+        const float* weight, const uint64_t* label, int64_t cols, int shape, const Quad* quad,
+        int lanes, double cost, double leaving, double share, double margin, uint32_t cell,
+        uint32_t* nodes, uint32_t* moves, double* costs,
     )
     void survey_avx2 "fg_survey_avx2"(
         const float* weights, int64_t words, uint64_t* open_bits, float* extremes

@@ -7,8 +7,8 @@ from libc.string cimport memcpy, memset
 
 
 cdef enum:
-    LANES = 4  # passes may read and write up to this many entries past the last proposal
-    PROPOSAL_BYTES = 2 * 8 + 5 * 4
+    LANES = 8  # passes may read and write up to this many entries past the last proposal
+    PROPOSAL_BYTES = 8 + 5 * 4
 
 
 cdef struct Proposals:
@@ -17,8 +17,7 @@ cdef struct Proposals:
     uint32_t* move
     uint32_t* parent  # with sparse labels only
     uint32_t* cell  # only where nodes are not cells
-    double* remaining  # these two are the loop's
-    int* bucket
+    int* bucket  # the loop fills this in
     int64_t count
     int64_t capacity
 
@@ -31,8 +30,7 @@ cdef inline bint grow_proposals(Proposals* proposals, int64_t needed) noexcept n
         return False
     proposals.capacity = capacity
     proposals.cost = memory
-    proposals.remaining = memory + capacity
-    proposals.node = <uint32_t*>(memory + 2 * capacity)
+    proposals.node = <uint32_t*>(memory + capacity)
     proposals.move = proposals.node + capacity
     proposals.parent = proposals.move + capacity
     proposals.cell = proposals.parent + capacity

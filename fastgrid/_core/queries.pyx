@@ -2,14 +2,15 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 import numpy as np
 
 from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .buffers cimport data_of
-from .engine cimport Workspace, begin, raise_for, trace
+from .engine cimport Job, Workspace, begin, raise_for, trace
 from .labels cimport EXPANDED, Labels, decoded, move_to
+from .model cimport is_open
 from .path cimport adopt
 from .plan cimport DIJKSTRA, Algorithm, Query
 from .route cimport Route
@@ -37,11 +38,12 @@ def find(
         query.goal_count = len(goals)
         if query.goal_count:
             query.goals = <const int64_t*>data_of(goals)
-    _in_use = terrain.enter()
+    terrain.enter()
     try:
         terrain.check_start(start_cell, closest, "start")
         workspace = terrain.pool.take()
-        workspace.complete(begin(workspace.job, &terrain.grid, &query))
+        raise_for(begin(workspace.job, &terrain.grid, &query))
+        workspace.run(INT64_MAX)
         raise_for(trace(workspace.job, &route))
         path = adopt(&route, terrain.moves, terrain.grid.rows, terrain.grid.cols)
         if workspace.job.flooded_map:
@@ -53,9 +55,11 @@ def find(
 
 
 cdef void copy_field(
-    const Labels* labels, int64_t first, int64_t end, int move_count, double max_cost,
-    double* costs, uint16_t* moves,
+    const Job* job, int64_t first, int64_t end, double* costs, uint16_t* moves
 ) noexcept nogil:
+    cdef const Labels* labels = &job.search.dense
+    cdef double max_cost = job.query.options.max_cost
+    cdef int move_count = job.grid.moves.count
     cdef int64_t cell
     for cell in range(first, end):
         costs[cell] = decoded(labels.cost[cell])
@@ -64,47 +68,44 @@ cdef void copy_field(
             costs[cell] = min(costs[cell], max_cost) if labels.state[cell] & EXPANDED else INFINITY
     if moves != NULL:
         for cell in range(first, end):
-            moves[cell] = (
-                move_to(labels, cell, move_count) if labels.state[cell] & EXPANDED else move_count
-            )
+            if labels.state[cell] & EXPANDED:
+                moves[cell] = move_to(labels, cell, move_count)
+            else:
+                moves[cell] = move_count + (not is_open(job.grid.weights[cell]))
 
 
 def field(Terrain terrain not None, cells, role, max_cost, *, bint backwards, bint with_moves):
     """The cost from the nearest of `cells`, or to it if `backwards`, and the moves that lead there.
 
-    The moves are None unless asked for; a cell that has none holds the number of moves.
+    The moves are None unless asked for. With n moves, an open cell that has none holds n, and a
+    wall n + 1.
     """
     cdef int64_t size = terrain.grid.rows * terrain.grid.cols
-    cdef int move_count = terrain.moves.set.count
     cdef Workspace workspace
-    cdef uint16_t* moves_out = NULL
-    cdef int64_t first = 0
+    cdef int64_t first, index
     sources = read_cells(cells, terrain.grid.rows, terrain.grid.cols, role)
     cdef Query query = Query(
         <const int64_t*>data_of(sources), len(sources), NULL, 0,
         read_options(DIJKSTRA, None, 1.0, max_cost, False),
     )
     query.options.backwards = backwards
-    costs = np.empty((terrain.grid.rows, terrain.grid.cols))
-    moves = np.empty(size, np.uint16) if with_moves else None
+    costs = np.empty(terrain.weights.shape)
+    moves = np.empty(terrain.weights.shape, np.uint16) if with_moves else None
     cdef double* costs_out = <double*>data_of(costs)
-    if with_moves:
-        moves_out = <uint16_t*>data_of(moves)
-    _in_use = terrain.enter()
+    cdef uint16_t* moves_out = <uint16_t*>data_of(moves) if with_moves else NULL
+    terrain.enter()
     try:
         workspace = terrain.pool.take()
-        workspace.complete(begin(workspace.job, &terrain.grid, &query))
+        raise_for(begin(workspace.job, &terrain.grid, &query))
+        workspace.run(INT64_MAX)
+        for first in range(0, size, 1 << 21):
+            with nogil:
+                copy_field(workspace.job, first, min(first + (1 << 21), size), costs_out, moves_out)
+            PyErr_CheckSignals()
+        for index in range(query.start_count if with_moves else 0):
+            if costs_out[query.starts[index]] == 0:
+                moves_out[query.starts[index]] = terrain.moves.set.count
     finally:
         terrain.leave()
-    while first < size:
-        with nogil:
-            copy_field(
-                &workspace.job.search.dense, first, min(first + (1 << 22), size), move_count,
-                query.options.max_cost, costs_out, moves_out,
-            )
-        first += 1 << 22
-        PyErr_CheckSignals()
     terrain.pool.give_back(workspace)
-    if with_moves:
-        moves[sources] = move_count
     return costs, moves

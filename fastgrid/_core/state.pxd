@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from .frontier cimport Frontier, clear_frontier, free_frontier, frontier_bytes, set_width
 from .labels cimport Labels, decoded, dense_bytes, free_dense, improves, wipe_dense
 from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
+from .review cimport Review
 from .table cimport Table, free_table, intern, restart_table, table_bytes
 
 
@@ -23,7 +24,7 @@ cdef struct Search:
     double greed
     double scale  # what a unit of length is estimated to cost
     double credit  # how far that may overestimate
-    double safe_scale  # one that needs no credit
+    double safe_scale  # one that needs no credit, for strict order
     uint8_t frozen  # nodes in these states are never filed again
     double dive_rate  # while above 0, batches are of the newest 1 + expanded * dive_rate nodes
 
@@ -36,9 +37,7 @@ cdef struct Search:
 
     # The work, and the watch on it.
     int64_t expanded
-    int64_t excess  # a weighted count of repeated expansions, less the first ones
-    int64_t patience
-    int retreats
+    Review review
 
     int batch_next
     int batch_size
@@ -63,7 +62,7 @@ cdef inline void reset_search(Search* search) noexcept nogil:
     search.first_goal_wins = False
     search.max_cost = search.bound = search.best_cost = INFINITY
     search.best_node = -1
-    search.expanded = search.excess = search.patience = search.retreats = 0
+    search.expanded = search.frontier.opened = 0
     search.batch_next = search.batch_size = search.proposals.count = 0
 
 

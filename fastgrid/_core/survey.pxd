@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .lines cimport bits_from
 from .model cimport Map, Summary, is_open
-from .platform cimport AVX2, float_bits, float_of, survey_avx2
+from .platform cimport AVX2, float_bits, float_of, survey_avx2, tune
 
 
 cdef enum:
@@ -121,6 +121,7 @@ cdef inline void raise_floor(const Survey* survey, Map* grid) noexcept nogil:
                         return
     grid.summary.floor = floor
     grid.summary.shortfall = shortfall
+    grid.summary.cheap_cells = cheap
 
 
 cdef inline void sample_weights(Map* grid, float highest) noexcept nogil:
@@ -145,7 +146,7 @@ cdef inline void sample_weights(Map* grid, float highest) noexcept nogil:
 cdef inline void summarise(const Survey* survey, Map* grid) noexcept nogil:
     cdef float lowest = survey.lowest if is_open(survey.lowest) else 1
     cdef bint uniform = survey.highest <= survey.lowest
-    grid.summary = Summary(lowest, lowest, 0, lowest, uniform, survey.has_walls, True)
+    grid.summary = Summary(lowest, lowest, 0, 0, lowest, uniform, survey.has_walls, True)
     if not uniform:
         if survey.parts > CHEAP_PARTS:
             raise_floor(survey, grid)
@@ -181,4 +182,4 @@ cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept 
         corners += count_bits(
             (here & next_right & (below ^ below_right)) | (below & below_right & (here ^ next_right))
         )
-    return 8 * corners <= open_count
+    return tune(6, 8) * corners <= open_count

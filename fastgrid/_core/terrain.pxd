@@ -13,8 +13,7 @@ cdef class Terrain:
     cdef Pool pool
     cdef int survey(self) except -1
     cdef void drop_jumps(self) noexcept
-    cdef object enter(self)
-    cdef int leave(self) except -1
+    cdef int enter(self) except -1
+    cdef void leave(self) noexcept
     cdef int note_flood(self) except -1
-    cdef int64_t read_start(self, object start, bint closest, str role) except -1
     cdef int check_start(self, int64_t start, bint closest, str role) except -1

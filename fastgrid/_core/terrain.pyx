@@ -8,7 +8,7 @@ from libc.stdlib cimport free, malloc
 
 import numpy as np
 
-from .arguments cimport read_cell
+from .arguments cimport refuse_walled_start
 from .engine cimport raise_for
 from .kernels cimport Kernels, best_kernels
 from .model cimport CELL_LIMIT, NO_MEMORY, is_open, row_of, set_shape
@@ -98,8 +98,8 @@ cdef class Terrain:
         cdef int64_t until_signals
         cdef bint more = True
         if (
-            grid.moves.can_jump and cells <= LARGEST_JUMPING
-            and min(grid.rows, grid.cols) > NARROWEST_JUMPING
+            grid.moves.is_square and (grid.moves.compass == 4 or grid.moves.corner_walls == 0)
+            and cells <= LARGEST_JUMPING and min(grid.rows, grid.cols) > NARROWEST_JUMPING
         ):
             packed = <uint64_t*>malloc(8 * (cells // 64 + 3))
             if packed == NULL:
@@ -128,12 +128,12 @@ cdef class Terrain:
             free(packed)
         return 0
 
-    cdef object enter(self):
-        """Begin a query. The result keeps alive whatever `grid` points to at this moment."""
-
-    cdef int leave(self) except -1:
-        """End a query."""
+    cdef int enter(self) except -1:
+        """Begin a query. Until it ends, whatever `grid` points to now stays as it is."""
         return 0
+
+    cdef void leave(self) noexcept:
+        """End a query."""
 
     cdef int note_flood(self) except -1:
         """Hear, within a query, that a search failed after much work."""
@@ -143,13 +143,5 @@ cdef class Terrain:
         cdef int64_t row
         if not closest and not is_open(self.grid.weights[start]):
             row = row_of(&self.grid, start)
-            raise ValueError(
-                f"{role} ({row}, {start - row * self.grid.cols}) is a wall; start on an open cell, "
-                "or pass closest=True to astar or dijkstra to walk out of it"
-            )
+            refuse_walled_start(row, start - row * self.grid.cols, role)
         return 0
-
-    cdef int64_t read_start(self, object start, bint closest, str role) except -1:
-        cdef int64_t cell = read_cell(start, self.grid.rows, self.grid.cols, role)
-        self.check_start(cell, closest, role)
-        return cell

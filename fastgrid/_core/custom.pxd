@@ -1,0 +1,14 @@
+from libc.stdint cimport int64_t, uint64_t
+
+from .engine cimport Workspace
+from .model cimport Status
+from .state cimport Entry, Search
+
+
+cdef class CustomSearch:
+    cdef Workspace workspace
+    cdef Search* search
+    cdef object error
+    cdef int start(self, uint64_t key) except -1
+    cdef Status expand(self, const Entry* entry) noexcept nogil
+    cdef bint run(self, int64_t budget, bint keep_gil) except -1

@@ -1,0 +1,64 @@
+"""The search loop for worlds that are not arrays. They name their nodes by 64-bit keys."""
+
+from cpython.exc cimport PyErr_CheckSignals
+
+from .engine cimport raise_for
+from .estimates cimport StoredEstimate
+from .loop cimport CustomWorld, advance
+from .model cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, RUNNING
+from .state cimport reset_search, seed_sparse
+
+
+cdef enum:
+    SLICE = 1024
+
+
+cdef Status expand_node(void* context, const Entry* entry) noexcept nogil:
+    return (<CustomSearch>context).expand(entry)
+
+
+cdef class CustomSearch:
+    """A* in strict order. A subclass supplies expand(), and each node's `remaining` estimate."""
+
+    def __cinit__(self, *args, **kwargs):
+        self.workspace = Workspace()
+        self.search = &self.workspace.job.search
+
+    cdef int start(self, uint64_t key) except -1:
+        """Begin afresh from this key, which becomes node 0."""
+        reset_search(self.search)
+        self.search.first_goal_wins = True
+        if not seed_sparse(self.search, key):
+            raise_for(NO_MEMORY)
+        self.search.table.nodes[0].remaining = 0
+        return 0
+
+    cdef Status expand(self, const Entry* entry) noexcept nogil:
+        """Propose a node's successors. To raise, set `error` and return CALLBACK_FAILED."""
+        return RUNNING
+
+    cdef bint run(self, int64_t budget, bint keep_gil) except -1:
+        """Expand up to `budget` nodes, and say whether the search has ended."""
+        cdef CustomWorld world = CustomWorld(expand_node, <void*>self)
+        cdef StoredEstimate estimate = StoredEstimate(&self.search.table)
+        cdef int64_t allowed
+        cdef Status status
+        while True:
+            allowed = min(budget, SLICE)
+            budget -= allowed
+            if keep_gil:
+                status = advance(self.search, &world, &estimate, allowed)
+                with nogil:
+                    pass  # other threads get a turn even if no Python code has run
+            else:
+                with nogil:
+                    status = advance(self.search, &world, &estimate, allowed)
+            if status == CALLBACK_FAILED:
+                try:
+                    raise self.error
+                finally:
+                    self.error = None
+            raise_for(status)
+            if status == FINISHED or budget == 0:
+                return status == FINISHED
+            PyErr_CheckSignals()

@@ -1,0 +1,217 @@
+"""Worlds that callbacks describe."""
+
+cimport cython
+from libc.math cimport INFINITY, isnan
+from libc.stdint cimport int64_t, uint16_t
+from libc.stdlib cimport malloc
+
+import numbers
+
+from .arguments cimport read_cell, read_cells, read_heuristic
+from .custom cimport CustomSearch
+from .engine cimport raise_for
+from .estimates cimport measure
+from .labels cimport FLOODED, GOAL
+from .model cimport (
+    CALLBACK_FAILED, NO_MEMORY, NORTH_EAST, RUNNING, Metric, MoveSet, Status, gap, wrapped,
+)
+from .moves cimport MoveTable
+from .path cimport adopt
+from .proposals cimport reserve
+from .route cimport Route
+from .state cimport Entry, propose_sparse
+from .table cimport Node, intern
+
+from .errors import SearchLimitError
+
+
+cdef enum:
+    BLOCKED = FLOODED  # nothing floods here, so the bit is free
+    MOST_GOALS_ESTIMATED = 64
+
+
+cdef double returned_number(object value, str name, tuple arguments) except? -1:
+    if type(value) is not float and type(value) is not int and not isinstance(value, numbers.Real):
+        raise TypeError(f"{name}{arguments} returned {value!r}; it must return a number")
+    return value
+
+
+@cython.final
+cdef class ImplicitSearch(CustomSearch):
+    cdef const MoveSet* moves
+    cdef int64_t rows
+    cdef int64_t cols
+    cdef object blocked
+    cdef object step_cost
+    cdef object heuristic  # the caller's function, if any
+    cdef const Metric* metric  # else this, if any
+    cdef list goals  # the cells to estimate towards
+    cdef int64_t[MOST_GOALS_ESTIMATED][2] goal_cells
+    cdef int goal_count
+
+    cdef double distance_left(self, int64_t row, int64_t col) noexcept nogil:
+        cdef double least = INFINITY
+        cdef int index
+        if self.metric == NULL or self.goal_count == 0:
+            return 0
+        for index in range(self.goal_count):
+            least = min(least, measure(
+                self.metric,
+                gap(row, self.goal_cells[index][0], self.rows, self.moves.wrap_rows),
+                gap(col, self.goal_cells[index][1], self.cols, self.moves.wrap_cols),
+            ))
+        return least
+
+    cdef int ask_about(self, int64_t node, int64_t row, int64_t col) except -1:
+        cdef double least = INFINITY
+        cdef double estimate
+        cell = (row, col)
+        if self.blocked is not None and self.blocked(cell):
+            self.search.labels.state[node] = BLOCKED
+        elif self.heuristic is not None and self.goals:
+            for goal in self.goals:
+                value = self.heuristic(cell, goal)
+                estimate = value if type(value) is float else returned_number(
+                    value, "heuristic", (cell, goal)
+                )
+                if isnan(estimate):
+                    raise ValueError(f"heuristic{(cell, goal)} returned nan; return a lower bound")
+                least = min(least, estimate)
+            self.search.table.nodes[node].remaining = least
+        return 0
+
+    cdef int64_t node_at(self, int64_t row, int64_t col) except -1:
+        """The callbacks hear of each cell once."""
+        cdef int64_t known = self.search.table.size
+        cdef int64_t node = intern(&self.search.table, row * self.cols + col)
+        if node < 0:
+            raise_for(NO_MEMORY)
+        if node == known:
+            self.search.table.nodes[node].remaining = self.distance_left(row, col)
+            if self.blocked is not None or self.heuristic is not None:
+                self.ask_about(node, row, col)
+        return node
+
+    cdef bint is_blocked(self, int64_t row, int64_t col) except -1:
+        cdef int64_t node = self.node_at(row, col)
+        return self.search.labels.state[node] & BLOCKED != 0
+
+    cdef double ask_cost(self, tuple source, tuple target, int move) except -1:
+        cdef double length = self.moves.steps[move].length
+        value = self.step_cost(source, target, move)
+        cdef double cost = value if type(value) is float else returned_number(
+            value, "step_cost", (source, target, move)
+        )
+        if not cost >= 0:
+            raise ValueError(
+                f"step_cost{(source, target, move)} returned {value!r}; "
+                "return 0 or more, or inf to forbid the step"
+            )
+        if self.metric != NULL and cost < length * (1 - 1e-12):
+            raise ValueError(
+                f"step_cost{(source, target, move)} returned {value!r}, less than the move's length "
+                f"of {length!r}, so a named heuristic would overestimate; leave it out, pass your "
+                "own, or shorten the lengths in Moves"
+            )
+        return cost
+
+    cdef int propose_steps(self, int64_t parent) except -1:
+        cdef const MoveSet* moves = self.moves
+        cdef int64_t key = self.search.table.nodes[parent].key
+        cdef int64_t row = key // self.cols
+        cdef int64_t col = key - row * self.cols
+        cdef int64_t to_row, to_col, node
+        cdef double cost
+        cdef int move
+        for move in range(moves.count):
+            to_row = wrapped(row + moves.steps[move].drow, self.rows, moves.wrap_rows)
+            to_col = wrapped(col + moves.steps[move].dcol, self.cols, moves.wrap_cols)
+            if to_row < 0 or to_col < 0:
+                continue
+            node = self.node_at(to_row, to_col)
+            # No step costs less than nothing, so one to a cell as cheap as this need not be priced.
+            if self.search.labels.state[node] & BLOCKED or (
+                self.search.labels.cost[node] >= self.search.labels.cost[parent]
+            ):
+                continue
+            if moves.compass == 8 and move >= NORTH_EAST and self.blocked is not None and (
+                self.is_blocked(row, to_col) + self.is_blocked(to_row, col) > moves.corner_walls
+            ):
+                continue
+            cost = moves.steps[move].length
+            if self.step_cost is not None:
+                cost = self.ask_cost((row, col), (to_row, to_col), move)
+            propose_sparse(self.search, parent, node, move, cost)
+        return 0
+
+    cdef Status expand(self, const Entry* entry) noexcept nogil:
+        if not reserve(&self.search.proposals, self.moves.count):
+            return NO_MEMORY
+        with gil:
+            try:
+                self.propose_steps(entry.node)
+            except BaseException as error:
+                self.error = error
+                return CALLBACK_FAILED
+        return RUNNING
+
+    cdef trace(self, MoveTable table):
+        cdef const Node* nodes = self.search.table.nodes
+        cdef int64_t start = nodes[0].key
+        cdef Route route = Route(
+            NULL, 0, start // self.cols, start % self.cols, self.search.best_cost,
+            self.search.expanded, True,
+        )
+        cdef int64_t node = self.search.best_node
+        cdef int64_t index
+        while node != 0:
+            route.steps += 1
+            node = nodes[node].parent
+        route.moves = <uint16_t*>malloc((route.steps + 1) * sizeof(uint16_t))
+        if route.moves == NULL:
+            raise_for(NO_MEMORY)
+        node = self.search.best_node
+        for index in reversed(range(route.steps)):
+            route.moves[index] = nodes[node].move
+            node = nodes[node].parent
+        return adopt(&route, table, self.rows, self.cols)
+
+
+def find_implicit(
+    int64_t rows, int64_t cols, start, goal, MoveTable table not None, blocked, step_cost,
+    heuristic, int64_t max_expanded,
+):
+    """The path, or None."""
+    cdef ImplicitSearch world = ImplicitSearch()
+    cdef int64_t start_key = read_cell(start, rows, cols, "start")
+    cdef int64_t node
+    goals = [divmod(key, cols) for key in read_cells(goal, rows, cols, "goal").tolist()]
+    world.moves = &table.set
+    world.rows, world.cols = rows, cols
+    world.blocked, world.step_cost = blocked, step_cost
+    if callable(heuristic):
+        world.heuristic = heuristic
+    elif heuristic is not None or step_cost is None:
+        world.metric = &table.set.metrics[<int>read_heuristic(heuristic)]
+    world.goals = goals if len(goals) <= MOST_GOALS_ESTIMATED else []
+    world.goal_count = len(world.goals)
+    for index, cell in enumerate(world.goals):
+        world.goal_cells[index] = cell
+    world.start(start_key)
+    world.search.frontier.tie_margin = 1e-9 * table.set.shortest
+    if blocked is not None and blocked(divmod(start_key, cols)):
+        raise ValueError(f"start {divmod(start_key, cols)} is blocked; start on an open cell")
+    reachable = False
+    for row, col in goals:
+        node = world.node_at(row, col)
+        if not world.search.labels.state[node] & BLOCKED:
+            world.search.labels.state[node] = GOAL
+            reachable = True
+    if not reachable:
+        return None
+    if not world.run(max_expanded, True):
+        raise SearchLimitError(
+            f"the search expanded max_expanded={max_expanded:,} nodes without reaching the goal, "
+            "which may be walled in; raise max_expanded, or give a tighter heuristic"
+        )
+    return world.trace(table) if world.search.best_node >= 0 else None

@@ -1,0 +1,218 @@
+"""The map inside a Grid: its own weights, and what is known about them, kept true across edits."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY
+from libc.stdint cimport uint16_t
+
+import numpy as np
+
+from .arguments cimport read_cell
+from .buffers cimport data_of
+from .engine cimport Pool
+from .kernels cimport Kernels, best_kernels
+from .lines cimport flip_cell
+from .model cimport Map, Summary, is_open, row_of
+from .regions cimport join_neighbours, label_cells, region_of
+
+cdef const Kernels* kernels = best_kernels()
+
+
+def label_regions(Terrain terrain not None):
+    """The forest that regions.pxd describes, with every cell one step from its root."""
+    cdef const Map* grid = &terrain.grid
+    cdef int64_t size = grid.rows * grid.cols
+    cdef int64_t piece = (1 << 22) // grid.moves.count
+    cdef int64_t first, cell
+    forest = np.full(size, -1, np.intc)
+    cdef int* regions = <int*>data_of(forest)
+    for first in range(0, size, piece):
+        with nogil:
+            label_cells(regions, grid, first, min(first + piece, size))
+        PyErr_CheckSignals()
+    for first in range(0, size, piece):
+        with nogil:
+            for cell in range(first, min(first + piece, size)):
+                if regions[cell] >= 0:
+                    regions[cell] = region_of(regions, cell)
+        PyErr_CheckSignals()
+    return forest
+
+
+cdef inline bint undercuts(float weight, float baseline) noexcept nogil:
+    return is_open(weight) and not weight >= baseline
+
+
+@cython.final
+cdef class OwnedTerrain(Terrain):
+    """Takes over an array that nobody else holds."""
+
+    def __cinit__(self, weights, moves):
+        self.grid.owned = True
+        self.guard = Guard()
+        self.pool = Pool()
+        self.refresh()
+
+    cdef int refresh(self) except -1:
+        """Follow a survey. Lines are built now, as queries share them."""
+        self.odd_cells = 0 if self.grid.summary.uniform else -1
+        if self.jumps.packed != NULL and not kernels.build_lines(&self.grid):
+            self.drop_jumps()
+        return 0
+
+    cdef int enter(self) except -1:
+        return self.guard.begin_query()
+
+    cdef void leave(self) noexcept:
+        self.guard.end_query()
+
+    cdef int note_flood(self) except -1:
+        try:
+            return self.relabel()
+        except MemoryError:  # the query has its answer; labels would only speed up the next
+            return 0
+
+    cdef int relabel(self) except -1:
+        """Make the regions exact. Only within a query."""
+        if self.regions_exact:
+            return 0
+        forest = label_regions(self)
+        cdef const int* regions = <const int*>data_of(forest)
+        if not self.regions_exact:  # unless another thread was quicker
+            self.old_regions = self.regions
+            self.regions = forest
+            self.regions_exact = True
+            PyThread_acquire_lock(self.guard.native.mutex, WAIT_LOCK)
+            self.grid.regions = regions
+            PyThread_release_lock(self.guard.native.mutex)
+        return 0
+
+    def share_region(self, a, b):
+        """Whether `a` leads to `b`, or None if one-way moves leave that to a search."""
+        cdef int64_t first = read_cell(a, self.grid.rows, self.grid.cols, "a")
+        cdef int64_t second = read_cell(b, self.grid.rows, self.grid.cols, "b")
+        self.enter()
+        try:
+            if not is_open(self.grid.weights[first]) or not is_open(self.grid.weights[second]):
+                return False
+            while self.grid.regions == NULL or (
+                region_of(self.grid.regions, first) == region_of(self.grid.regions, second)
+            ):
+                if self.regions_exact:
+                    return True if self.grid.moves.two_way else None
+                self.relabel()
+            return False
+        finally:
+            self.leave()
+
+    def __enter__(self):
+        """Hold off edits, as a query does."""
+        self.enter()
+
+    def __exit__(self, *_):
+        self.leave()
+
+    cdef void change(self, int64_t cell, float weight) noexcept:
+        cdef Summary* summary = &self.grid.summary
+        cdef float old = self.grid.weights[cell]
+        cdef int64_t row
+        (<float*>self.grid.weights)[cell] = weight
+        summary.has_walls |= not is_open(weight)
+        summary.cheap_cells += (weight < summary.floor) - (old < summary.floor)
+        if weight < summary.floor and weight != old:
+            summary.lowest = min(summary.lowest, weight)
+            summary.shortfall += <double>summary.floor - weight
+        elif summary.cheap_cells == 0:
+            summary.lowest = summary.floor
+            summary.shortfall = 0
+        if self.odd_cells >= 0:
+            self.odd_cells += is_open(weight) and weight != summary.floor
+            self.odd_cells -= is_open(old) and old != summary.floor
+            summary.uniform = self.odd_cells == 0
+        if self.baseline != NULL:
+            self.undercut_cells += undercuts(weight, self.baseline[cell])
+            self.undercut_cells -= undercuts(old, self.baseline[cell])
+        if is_open(weight) != is_open(old):
+            if self.jumps.storage != NULL:
+                row = row_of(&self.grid, cell)
+                flip_cell(&self.grid, row, cell - row * self.grid.cols)
+            if not is_open(weight):
+                self.regions_exact = False
+            elif self.grid.regions != NULL:
+                join_neighbours(<int*>self.grid.regions, &self.grid, cell)
+
+    cdef int edit(self, const int64_t* cells, const float* weights, int64_t count) except -1:
+        # After an edit this large, a new survey is cheaper than following each cell.
+        cdef bint sweeping = count > 16 + self.grid.rows * self.grid.cols // 16
+        cdef int64_t index
+        self.guard.begin_edit()
+        try:
+            self.version += 1
+            if sweeping:
+                self.drop_jumps()
+                self.grid.regions = NULL
+                self.regions = None
+                self.regions_exact = False
+            for index in range(count):
+                self.change(cells[index], weights[index])
+            self.grid.landmarks.table = self.landmarks.table if self.undercut_cells == 0 else NULL
+            self.old_regions = None
+            if sweeping:
+                try:
+                    self.survey()
+                except MemoryError:  # the edit stands, and the summary is still true
+                    return 0
+                self.refresh()
+        finally:
+            self.guard.end_edit()
+        return 0
+
+    def set_simple(self, key, value):
+        """Make an edit if it is the common kind, a number for one cell, and say whether it was."""
+        cdef double weight
+        cdef float narrow
+        cdef int64_t cell
+        if not (
+            type(key) is tuple and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
+            and isinstance(value, (float, int)) and not value < 0
+        ):
+            return False
+        weight = INFINITY if value is False or value > FLT_MAX else value
+        narrow = <float>weight
+        cell = read_cell(key, self.grid.rows, self.grid.cols, "cell")
+        self.edit(&cell, &narrow, 1)
+        return True
+
+    def set_cells(self, cells, weights):
+        """Make an edit from C-ordered arrays of checked flat indices (int64) and weights (float32)."""
+        self.edit(<const int64_t*>data_of(cells), <const float*>data_of(weights), cells.size)
+
+    def settle(self, potentials):
+        """Tighten what small edits have loosened, and take over new `Potentials`, or None."""
+        cdef int64_t cell
+        cdef const float* baseline = NULL
+        cdef Landmarks landmarks = Landmarks(NULL, 0, 0, 0, False, 0)
+        if potentials is not None:
+            baseline = <const float*>data_of(potentials.baseline)
+            landmarks = Landmarks(
+                <const uint16_t*>data_of(potentials.table), potentials.table.shape[1],
+                potentials.quantum, not potentials.exact, potentials.two_way, potentials.end_share,
+            )
+        self.guard.begin_edit()
+        try:
+            self.potentials = potentials
+            self.grid.landmarks = self.landmarks = landmarks
+            self.baseline = baseline
+            self.undercut_cells = 0
+            # They hold for the baseline and any dearer weights, but edits may have come since.
+            for cell in range(self.grid.rows * self.grid.cols if baseline != NULL else 0):
+                self.undercut_cells += undercuts(self.grid.weights[cell], baseline[cell])
+            if self.undercut_cells:
+                self.grid.landmarks.table = NULL
+            if self.version:
+                self.survey()
+                self.refresh()
+        finally:
+            self.guard.end_edit()

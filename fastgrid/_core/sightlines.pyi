@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .terrain import Terrain
+
+def straighten(terrain: Terrain, path: NDArray[np.int64]) -> list[tuple[int, int]]: ...

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._moves import Moves
+
+def check_shape(shape: Sequence[int]) -> None: ...
+def refuse_negative(weights: NDArray[Any]) -> None: ...
+
+class Terrain:
+    def __init__(self, weights: NDArray[np.float32], moves: Moves) -> None: ...
+    @property
+    def weights(self) -> NDArray[np.float32]: ...
+    @property
+    def moves(self) -> Moves: ...
+    @property
+    def lowest(self) -> float: ...

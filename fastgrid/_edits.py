@@ -1,0 +1,62 @@
+"""Reading NumPy-style keys and values as a list of changes to a grid."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core.arguments import flat_cell, flat_cells
+from ._types import Weights
+from ._weights import as_float32, checked_weights, real_array
+
+
+def as_index(key: Any, shape: tuple[int, ...]) -> Any:
+    """A NumPy index. Whatever names cells is checked as cells are, so none is folded inside."""
+    if not isinstance(key, tuple | slice) and key is not Ellipsis and np.shape(key) == (2,):
+        # NumPy would take [row, col] for two whole rows.
+        key = tuple(key) if np.asarray(key).dtype.kind != "b" else key
+    if isinstance(key, tuple):
+        if len(key) == 2 and not any(isinstance(part, slice) or part is Ellipsis for part in key):
+            rows, cols = map(np.asarray, key)
+            if rows.ndim == cols.ndim == 0:
+                flat_cell(key, shape, "cell")
+            elif "b" not in (rows.dtype.kind, cols.dtype.kind):
+                cells = np.stack(np.broadcast_arrays(rows, cols), axis=-1).reshape(-1, 2)
+                flat_cells(cells, shape, "cells")
+    elif np.ndim(key) == 2 and np.asarray(key).dtype.kind != "b":
+        return np.divmod(flat_cells(np.asarray(key), shape, "cells"), shape[1])
+    return key
+
+
+def changes(key: Any, value: Any, shape: tuple[int, ...]) -> tuple[NDArray[np.int64], Weights]:
+    """The flat index and the new weight of each cell, in time that follows their number."""
+    index = as_index(key, shape)
+    cells = _selected_cells(index, shape)
+    given = real_array(value)
+    try:
+        negative = np.broadcast_to(np.ma.filled(given < 0, False), cells.shape)
+    except ValueError:
+        raise ValueError(
+            f"weights of shape {given.shape} do not fit the selected cells, of shape {cells.shape}"
+        ) from None
+    if negative.any():
+        first = negative.argmax()
+        raise ValueError(
+            f"the weight for {divmod(int(cells.flat[first]), shape[1])} is negative "
+            f"({np.broadcast_to(given, cells.shape).flat[first]}); for a wall assign fastgrid.WALL"
+        )
+    if given.size == 0:
+        return cells.ravel(), np.empty(0, np.float32)
+    # A whole new map could be an occupancy map; a patch of zeros could not.
+    weights = checked_weights(given) if given.shape == shape else as_float32(given.reshape(1, -1))
+    return cells.ravel(), np.broadcast_to(weights.reshape(given.shape), cells.shape).flatten()
+
+
+def _selected_cells(index: Any, shape: tuple[int, ...]) -> NDArray[np.int64]:
+    rows, cols = shape
+    if isinstance(index, tuple) and len(index) == 2 and all(type(p) is slice for p in index):
+        first = np.arange(*index[0].indices(rows), dtype=np.int64)
+        return np.add.outer(first * cols, np.arange(*index[1].indices(cols), dtype=np.int64))
+    row_starts = np.broadcast_to(np.arange(rows, dtype=np.int64)[:, None] * cols, shape)
+    offsets = np.broadcast_to(np.arange(cols, dtype=np.int64), shape)
+    return np.asarray(row_starts[index] + offsets[index])

@@ -1,0 +1,89 @@
+"""Costs, and the ways to go, for every cell at once."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._core.arguments import flat_cells, is_cell
+from ._core.flow import follow, step_agents
+from ._core.path import Path
+from ._core.queries import field
+from ._core.terrain import Terrain
+from ._moves import Moves, MovesLike, as_moves
+from ._types import CellLike, CellsLike
+from ._weights import terrain_of
+
+
+class FlowField:
+    """The cheapest way from every cell to the nearest goal, as the map stood when it was made.
+
+    >>> flow = flow_field([[1, 9, 1], [1, 1, 1]], (0, 2))
+    >>> flow.cost.tolist()
+    [[4.0, 1.0, 0.0], [3.0, 2.0, 1.0]]
+    >>> flow.step([(0, 0), (1, 2), (0, 2)]).tolist()
+    [[1, 0], [0, 2], [0, 2]]
+    >>> flow.path((0, 0)).directions()
+    'SEEN'
+    """
+
+    __slots__ = ("_cost", "_moves", "_next_moves")
+
+    def __init__(
+        self, cost: NDArray[np.float64], next_moves: NDArray[np.uint16], moves: Moves
+    ) -> None:
+        cost.flags.writeable = False
+        self._cost = cost
+        self._next_moves = next_moves
+        self._moves = moves
+
+    @property
+    def cost(self) -> NDArray[np.float64]:
+        """The cost from each cell to its nearest goal, or inf. Read-only."""
+        return self._cost
+
+    def step(self, cells: CellsLike) -> NDArray[np.int64]:
+        """The next cell for each of `(n, 2)` cells, or for one. Goals and cut-off cells stay put."""
+        if isinstance(cells, np.ndarray) and cells.dtype.kind == "i" and cells.shape[1:] == (2,):
+            return step_agents(self._next_moves, self._moves, np.require(cells, np.int64, "CA"))
+        flat = flat_cells(cells, self._cost.shape, "cells")
+        stepped = self.step(np.column_stack(np.divmod(flat, self._cost.shape[1])))
+        return stepped[0] if is_cell(cells) else stepped
+
+    def path(self, start: CellLike) -> Path | None:
+        """The whole way from `start`, or None if it is cut off."""
+        return follow(self._next_moves, self._cost, self._moves, start)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FlowField, (self._cost, self._next_moves, self._moves)
+
+    def __repr__(self) -> str:
+        return f"<FlowField of shape {self._cost.shape}, {self._moves}>"
+
+
+def distance_field(
+    weights: ArrayLike, sources: CellsLike, *, moves: MovesLike = 4, max_cost: float = math.inf
+) -> NDArray[np.float64]:
+    """The cost from the nearest source to each cell; inf if there is none within `max_cost`.
+
+    >>> distance_field([[1, 9, 1], [1, 1, 1]], (0, 0)).tolist()
+    [[0.0, 9.0, 4.0], [1.0, 2.0, 3.0]]
+    """
+    return distances_on(terrain_of(weights, as_moves(moves)), sources, max_cost)
+
+
+def flow_field(
+    weights: ArrayLike, goals: CellsLike, *, moves: MovesLike = 4, max_cost: float = math.inf
+) -> FlowField:
+    """A `FlowField` that leads from every cell within `max_cost` to its nearest goal."""
+    return flow_on(terrain_of(weights, as_moves(moves)), goals, max_cost)
+
+
+def distances_on(terrain: Terrain, sources: CellsLike, max_cost: float) -> NDArray[np.float64]:
+    return field(terrain, sources, "sources", max_cost, backwards=False, with_moves=False)[0]
+
+
+def flow_on(terrain: Terrain, goals: CellsLike, max_cost: float) -> FlowField:
+    cost, next_moves = field(terrain, goals, "goals", max_cost, backwards=True, with_moves=True)
+    return FlowField(cost, next_moves, terrain.moves)

@@ -1,0 +1,194 @@
+"""A map for many queries and edits."""
+
+import math
+import numbers
+import os
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._core.arguments import flat_cells, is_cell
+from ._core.batch import find_many
+from ._core.owned import OwnedTerrain
+from ._core.path import Path
+from ._core.queries import ALGORITHMS, find
+from ._core.sliced import Search
+from ._edits import as_index, changes
+from ._fields import FlowField, distances_on, flow_on
+from ._landmarks import lanes_within, measure_landmarks
+from ._moves import Moves, MovesLike, as_moves
+from ._search import ASTAR, DIJKSTRA, GREEDY
+from ._types import Algorithm, CellLike, CellsLike, Heuristic
+from ._weights import owned_weights
+
+
+class Grid:
+    """A checked copy of the weights, for many queries. Any number of threads may use one.
+
+    The queries take the options of the functions of the same names. Edit it as you would an array;
+    the next query sees the change.
+
+    >>> import fastgrid
+    >>> grid = Grid([[1, 1, 1], [1, 1, 1]])
+    >>> grid[0, 1] = fastgrid.WALL
+    >>> grid.astar((0, 0), (0, 2)).directions()
+    'SEEN'
+    """
+
+    __slots__ = ("__weakref__", "_terrain")
+
+    def __init__(self, weights: ArrayLike, moves: MovesLike = 4) -> None:
+        rules = as_moves(moves)
+        self._terrain = OwnedTerrain(owned_weights(weights), rules)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The rows and columns."""
+        return self._terrain.weights.shape
+
+    @property
+    def moves(self) -> Moves:
+        """The moves that every query uses."""
+        return self._terrain.moves
+
+    def astar(
+        self,
+        start: CellLike,
+        goal: CellsLike,
+        *,
+        heuristic: Heuristic | None = None,
+        greed: float = 1.0,
+        max_cost: float = math.inf,
+        closest: bool = False,
+    ) -> Path | None:
+        """See `fastgrid.astar`."""
+        return find(self._terrain, start, goal, ASTAR, heuristic, greed, max_cost, closest)
+
+    def dijkstra(
+        self, start: CellLike, goal: CellsLike, *, max_cost: float = math.inf, closest: bool = False
+    ) -> Path | None:
+        """See `fastgrid.dijkstra`."""
+        return find(self._terrain, start, goal, DIJKSTRA, None, 1.0, max_cost, closest)
+
+    def greedy(
+        self, start: CellLike, goal: CellsLike, *, heuristic: Heuristic | None = None
+    ) -> Path | None:
+        """See `fastgrid.greedy`."""
+        return find(self._terrain, start, goal, GREEDY, heuristic, 1.0, math.inf, False)
+
+    def distance_field(
+        self, sources: CellsLike, *, max_cost: float = math.inf
+    ) -> NDArray[np.float64]:
+        """See `fastgrid.distance_field`."""
+        return distances_on(self._terrain, sources, max_cost)
+
+    def flow_field(self, goals: CellsLike, *, max_cost: float = math.inf) -> FlowField:
+        """See `fastgrid.flow_field`."""
+        return flow_on(self._terrain, goals, max_cost)
+
+    def astar_many(
+        self,
+        starts: CellsLike,
+        goals: CellsLike,
+        *,
+        workers: int | None = None,
+        heuristic: Heuristic | None = None,
+        greed: float = 1.0,
+        max_cost: float = math.inf,
+        closest: bool = False,
+    ) -> list[Path | None]:
+        """`astar` for each start and its goal, in order, on `workers` threads or on all cores.
+
+        A single cell in place of either list serves every query.
+        """
+        if workers is not None and not (isinstance(workers, numbers.Integral) and workers >= 1):
+            raise ValueError(f"workers must be 1 or more, or None for all cores, not {workers!r}")
+        start_cells = flat_cells(starts, self.shape, "starts")
+        goal_cells = flat_cells(goals, self.shape, "goals")
+        if is_cell(starts):
+            start_cells = start_cells.repeat(len(goal_cells))
+        elif is_cell(goals):
+            goal_cells = goal_cells.repeat(len(start_cells))
+        if len(start_cells) != len(goal_cells):
+            raise ValueError(
+                f"there are {len(start_cells)} starts and {len(goal_cells)} goals; give one of each "
+                "for every query"
+            )
+        threads = workers or _cores()
+        return find_many(
+            self._terrain, start_cells, goal_cells, threads, heuristic, greed, max_cost, closest
+        )
+
+    def search(
+        self,
+        start: CellLike,
+        goal: CellsLike,
+        algorithm: Algorithm = "astar",
+        *,
+        heuristic: Heuristic | None = None,
+        greed: float = 1.0,
+        max_cost: float = math.inf,
+        closest: bool = False,
+    ) -> Search:
+        """A `Search` to run in slices, for frame budgets and animation. It goes cell by cell."""
+        if algorithm not in ALGORITHMS:
+            raise ValueError(f"unknown algorithm {algorithm!r}; use {', '.join(ALGORITHMS)}")
+        if algorithm != "astar" and greed != 1:
+            raise ValueError(f"{algorithm} takes no greed; use astar for greed={greed!r}")
+        if algorithm == "greedy" and (closest or max_cost != math.inf):
+            raise ValueError("greedy takes neither max_cost nor closest; use astar for them")
+        return Search(
+            self._terrain, start, goal, ALGORITHMS[algorithm], heuristic, greed, max_cost, closest
+        )
+
+    def connected(self, a: CellLike, b: CellLike) -> bool:
+        """Whether any route leads from `a` to `b`. False if either is a wall."""
+        with self._terrain:
+            known = self._terrain.share_region(a, b)
+            return self.astar(a, b) is not None if known is None else known
+
+    def prepare(self, *, max_bytes: float = math.inf) -> None:
+        """Spend time now, on all cores, for faster `astar` queries. Costs stay optimal.
+
+        It takes about 32 distance fields, and keeps 68 bytes a cell, or as little as 20 to stay
+        within `max_bytes`. It pays off while no cell is cheaper than it is now; after an edit that
+        makes one cheaper, call it again.
+        """
+        terrain = self._terrain
+        if not max_bytes >= 0:
+            raise ValueError(f"max_bytes must be 0 or more, not {max_bytes!r}")
+        lanes = lanes_within(max_bytes, terrain.weights.size)
+        potentials = measure_landmarks(self[...], self.moves, lanes, _cores()) if lanes else None
+        terrain.settle(potentials)
+
+    def __getitem__(self, key: Any) -> Any:
+        """A copy of the weights that a cell, slices or a mask select."""
+        index = as_index(key, self.shape)
+        with self._terrain:
+            return self._terrain.weights[index].copy()
+
+    def __setitem__(self, key: Any, value: ArrayLike) -> None:
+        """Set the weights that a cell, slices or a mask select. Bools mean open or wall."""
+        if not self._terrain.set_simple(key, value):
+            self._terrain.set_cells(*changes(key, value, self.shape))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a Grid's weights can only be read as a copy")
+        return np.asarray(self[...], dtype)
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError("a Grid is not iterable; read its weights with grid[:, :]")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self[...], self.moves)
+
+    def __repr__(self) -> str:
+        return f"<Grid of shape {self.shape}, {self.moves}>"
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
