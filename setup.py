@@ -21,6 +21,7 @@ if unknown := switches - {"checked", "portable"}:
 macros = [("FASTGRID_PORTABLE", "1")] if "portable" in switches else []
 link_flags = []
 if "checked" in switches:
+    macros.append(("FASTGRID_CHECKED", "1"))
     link_flags = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_flags = ["-O1", "-g1", "-fno-wrapv", *link_flags]
 else:

@@ -85,3 +85,10 @@ def random_pairs(weights, count):
     cells = np.argwhere(regions == np.bincount(regions.ravel())[1:].argmax() + 1)
     drawn = cells[np.random.default_rng(SEED + 1).integers(len(cells), size=(count, 2))]
     return [(tuple(start), tuple(goal)) for start, goal in drawn.tolist()]
+
+
+def serpentine(size):
+    """A maze of one corridor through about half of its cells, and its two ends."""
+    weights = np.ones((size, size), np.float32)
+    weights[1::4, :-1] = weights[3::4, 1:] = np.inf
+    return weights, (0, 0), (size - 1, size - 1)

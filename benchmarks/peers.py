@@ -12,6 +12,7 @@ import numpy as np
 import pyastar2d
 import skimage.graph
 import tcod.path
+from race import seconds
 
 
 def _pyastar2d(weights, moves):
@@ -49,3 +50,17 @@ WEIGHTED = {
     "scikit-image": _scikit_image,
 }
 WALLS_ONLY = {**WEIGHTED, "nano-astar": _nano_astar}
+
+
+def run_all(find, pairs):
+    for start, goal in pairs:
+        np.asarray(find(start, goal))
+
+
+def contenders(peers, weights, moves, pairs):
+    """Each peer's run over the pairs, less those over twice the best time on a few of them."""
+    finders = {name: make(weights, moves) for name, make in peers.items()}
+    few = pairs[: max(len(pairs) // 10, 4)]
+    trial = {name: seconds(partial(run_all, find, few)) for name, find in finders.items()}
+    slowest = max(2 * min(trial.values()), 0.01)
+    return {name: partial(run_all, finders[name], pairs) for name in peers if trial[name] < slowest}

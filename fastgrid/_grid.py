@@ -151,7 +151,7 @@ class Grid:
     def prepare(self, *, max_bytes: float = math.inf) -> None:
         """Spend time now, on all cores, for faster `astar` queries. Costs stay optimal.
 
-        It takes about 32 distance fields, and keeps 68 bytes a cell, or as little as 20 to stay
+        It takes about 32 distance fields, and keeps 128 bytes a cell, or 96, 64 or 32 to stay
         within `max_bytes`. It pays off while no cell is cheaper than it is now; after an edit that
         makes one cheaper, call it again.
         """
@@ -159,8 +159,9 @@ class Grid:
         if not max_bytes >= 0:
             raise ValueError(f"max_bytes must be 0 or more, not {max_bytes!r}")
         lanes = lanes_within(max_bytes, terrain.weights.size)
-        potentials = measure_landmarks(self[...], self.moves, lanes, _cores()) if lanes else None
-        terrain.settle(potentials)
+        version = terrain.version
+        measured = measure_landmarks(self[...], self.moves, lanes, _cores()) if lanes else None
+        terrain.settle(measured, version)
 
     def __getitem__(self, key: Any) -> Any:
         """A copy of the weights that a cell, slices or a mask select."""

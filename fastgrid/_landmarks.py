@@ -24,8 +24,7 @@ _BLOCK_CELLS: Final = 1 << 20
 class Potentials(NamedTuple):
     """What `OwnedTerrain.settle` takes; `Landmarks` in model.pxd explains the fields."""
 
-    table: NDArray[np.uint16]
-    baseline: Weights
+    table: NDArray[np.int32]
     quantum: float
     exact: bool
     two_way: bool
@@ -33,8 +32,8 @@ class Potentials(NamedTuple):
 
 
 def lanes_within(max_bytes: float, cells: int) -> int:
-    """How many 2-byte potentials a cell can have, beside its 4-byte baseline weight."""
-    return int(min(max(max_bytes / cells - 4, 0) / 2, _MOST_LANES)) // _GROUP * _GROUP
+    """How many 4-byte lanes a cell can have."""
+    return int(min(max_bytes / cells / 4, _MOST_LANES)) // _GROUP * _GROUP
 
 
 def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) -> Potentials | None:
@@ -42,7 +41,7 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
     uniform = _tame_outliers(weights)
     two_way, end_share, field_moves = _symmetry(moves, uniform)
     terrain = Terrain(weights, field_moves)
-    sources = _choose_sources(terrain, lanes if two_way else lanes // 2)
+    sources = _choose_sources(terrain, lanes - 1 if two_way else lanes // 2)
     if sources is None:
         return None
 
@@ -54,15 +53,18 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
         ]
 
     def store(lane: int) -> bool:
+        if lane == lanes - 1:
+            np.abs(weights.ravel(), out=planes[-1].view(np.float32))  # -0.0 and NaN lose their sign
+            return True
         costs = first if lane == 0 else measure(lane)
         return quantise(costs, planes[lane % _GROUP], quantum, not two_way and lane % 2 == 1)
 
     first = measure(0)
     furthest = float(np.max(first, initial=0, where=first < math.inf))
-    # A power of two keeps whole-number costs exact. The other fields may reach somewhat further.
-    quantum = 2.0 ** math.frexp(1.25 * furthest / 0xFFFF)[1]
+    # A power of two keeps whole-number costs exact. The other fields may reach further.
+    quantum = 2.0 ** math.frexp(furthest / 2**29)[1]
     table = _aligned_table(weights.size, lanes)
-    planes = np.empty((_GROUP, weights.size), np.uint16)
+    planes = np.empty((_GROUP, weights.size), np.int32)
     exact = True
     pool = ThreadPoolExecutor(min(cores, _GROUP))
     try:
@@ -78,7 +80,7 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
     finally:
         # After Ctrl-C a worker finishes its field unseen: it touches nothing that is shared.
         pool.shutdown(wait=False, cancel_futures=True)
-    return Potentials(table, weights, quantum, exact, two_way, end_share)
+    return Potentials(table, quantum, exact, two_way, end_share)
 
 
 def _tame_outliers(weights: Weights) -> bool:
@@ -102,7 +104,7 @@ def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:
     if uniform or moves.cost == "mean":
         return True, 0, moves
     if len(set(moves.lengths)) == 1:
-        return True, moves.lengths[0] / 2, Moves(**moves._arguments() | {"cost": "mean"})
+        return True, moves.lengths[0] / 2, Moves(**dict(moves._arguments(), cost="mean"))
     return False, 0, moves
 
 
@@ -137,8 +139,8 @@ def _spread_round(region: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
     return outline[chosen]
 
 
-def _aligned_table(cells: int, lanes: int) -> NDArray[np.uint16]:
+def _aligned_table(cells: int, lanes: int) -> NDArray[np.int32]:
     """A table in which no cell's potentials straddle two cache lines without need."""
-    memory = np.empty(cells * lanes + 32, np.uint16)
-    skip = -memory.ctypes.data % 64 // 2
+    memory = np.zeros(cells * lanes + 2 * _MOST_LANES, np.int32)
+    skip = -memory.ctypes.data % 128 // 4
     return memory[skip : skip + cells * lanes].reshape(cells, lanes)

@@ -1,10 +1,9 @@
 # Lower bounds on the cost from a cell to the goals.
 
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport INT32_MAX, int64_t, uint32_t
 
-from .model cimport MAX_LANDMARKS, Landmarks, Map, Metric, gap, row_of
-from .platform cimport furthest_outside
+from .model cimport MAX_LANES, Landmarks, Map, Metric, potentials, row_of
 from .table cimport Table
 
 
@@ -43,8 +42,8 @@ cdef struct LandmarkEstimate:
     Landmarks landmarks
     const float* weights
     double offset
-    uint16_t low[MAX_LANDMARKS]  # the range of the goals' potentials
-    uint16_t high[MAX_LANDMARKS]
+    int low[MAX_LANES]  # the range of the goals' potentials
+    int high[MAX_LANES]
 
 # The world has put an estimate in each node of the table.
 cdef struct StoredEstimate:
@@ -98,16 +97,19 @@ cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t ce
     return least
 
 
-cdef inline const uint16_t* potentials(const Landmarks* landmarks, int64_t cell) noexcept nogil:
-    return landmarks.table + cell * landmarks.count
+cdef inline int landmark_quanta(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
+    """How far the furthest of a cell's potentials lies outside the range of the goals'."""
+    cdef const int* values = potentials(&estimate.landmarks, cell)
+    cdef int most = 0
+    cdef int lane
+    for lane in range(MAX_LANES):  # a fixed count vectorises best; see aim_landmarks
+        most = max(most, max(estimate.low[lane] - values[lane], values[lane] - estimate.high[lane]))
+    return most
 
 
 cdef inline double landmark_cost(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
     cdef const Landmarks* landmarks = &estimate.landmarks
-    cdef int quanta = furthest_outside(
-        potentials(landmarks, cell), estimate.low, estimate.high, landmarks.count
-    )
-    cdef double cost = quanta * landmarks.quantum + estimate.offset
+    cdef double cost = landmark_quanta(estimate, cell) * landmarks.quantum + estimate.offset
     if landmarks.end_share != 0:
         cost -= landmarks.end_share * estimate.weights[cell]
     return cost
@@ -158,20 +160,21 @@ cdef inline void aim_landmarks(
     const int64_t* goals, int64_t count,
 ) noexcept nogil:
     cdef const Landmarks* landmarks = &grid.landmarks
-    cdef const uint16_t* values
+    cdef const int* values
+    cdef int used = landmarks.lanes - 1
     cdef double lightest = INFINITY
     cdef int64_t index
     cdef int lane
     aim_planar(&estimate.planar, grid, metric, goals[0], is_planar(grid, metric, count))
     estimate.landmarks = landmarks[0]
     estimate.weights = grid.weights
-    for lane in range(MAX_LANDMARKS):
-        estimate.low[lane] = 0xFFFF
-        estimate.high[lane] = 0 if landmarks.two_way else 0xFFFF
+    for lane in range(MAX_LANES):  # the lanes that are not potentials get ranges that hold anything
+        estimate.low[lane] = INT32_MAX if lane < used else 0
+        estimate.high[lane] = 0 if lane < used and landmarks.two_way else INT32_MAX
     for index in range(count):
         values = potentials(landmarks, goals[index])
         lightest = min(lightest, grid.weights[goals[index]])
-        for lane in range(landmarks.count):
+        for lane in range(used):
             estimate.low[lane] = min(estimate.low[lane], values[lane])
             estimate.high[lane] = max(estimate.high[lane], values[lane])
     # With steps of one length, the cost of entering cells is their mean cost plus half a step on

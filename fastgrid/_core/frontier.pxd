@@ -23,6 +23,7 @@ cdef struct Bucket:
     uint32_t* top
     uint32_t* limit
     uint32_t* base  # NULL while the bucket is empty
+    void* padding  # to a size that is quick to index
 
 cdef struct Frontier:
     double origin
@@ -62,9 +63,9 @@ cdef inline void set_width(Frontier* frontier, double width) noexcept nogil:
 
 cdef inline void retire(Frontier* frontier, int64_t index) noexcept nogil:
     cdef Bucket* bucket = &frontier.buckets[index]
-    frontier.spares[frontier.spare_count] = Bucket(bucket.base, bucket.limit, bucket.base)
+    frontier.spares[frontier.spare_count] = Bucket(bucket.base, bucket.limit, bucket.base, NULL)
     frontier.spare_count += 1
-    bucket[0] = Bucket(NULL, NULL, NULL)
+    bucket[0] = Bucket(NULL, NULL, NULL, NULL)
     frontier.in_use[index >> 6] &= ~(<uint64_t>1 << (index & 63))
     frontier.in_use_count -= 1
 
@@ -92,7 +93,7 @@ cdef inline bint make_room(Frontier* frontier, int64_t index) noexcept nogil:
         base = <uint32_t*>grown(base, &capacity, size + 1, sizeof(uint32_t))
         if base == NULL:
             return False
-        bucket[0] = Bucket(base + size, base + capacity, base)
+        bucket[0] = Bucket(base + size, base + capacity, base, NULL)
         frontier.stored += capacity - size
     if size == 0:
         frontier.in_use[index >> 6] |= <uint64_t>1 << (index & 63)
@@ -112,7 +113,7 @@ cdef inline int bucket_for(
 cdef inline bint push_bucket(
     Frontier* frontier, int64_t index, uint32_t node, int64_t wanted
 ) noexcept nogil:
-    """Add the node if `wanted` is 1. If it is 0 the node may be added all the same."""
+    """Add the node, without a branch, if `wanted` is 1. If it is 0 it may be added all the same."""
     cdef Bucket* bucket = &frontier.buckets[index]
     cdef uint32_t* top = bucket.top
     if rarely(top == bucket.limit):

@@ -91,12 +91,10 @@ cdef inline void land(
     Search* search, Jumping* jumping, const Entry* parent,
     int64_t row, int64_t col, int move, double cost,
 ) noexcept nogil:
-    cdef int64_t cell = row * jumping.grid.cols + col
-    cdef int64_t node = intern(&search.table, cell)
+    cdef int64_t node = intern(&search.table, row * jumping.grid.cols + col)
     if node < 0:
         jumping.out_of_memory = True
     else:
-        search.proposals.cell[search.proposals.count] = cell
         propose_sparse(search, parent.node, node, move, cost)
 
 

@@ -5,10 +5,9 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from .platform cimport bits_of, double_of, prefer_huge_pages, rarely
+from .platform cimport allocate_pages, bits_of, double_of, free_pages, rarely
 
 
 cdef enum:
@@ -30,6 +29,7 @@ cdef struct Labels:
     uint32_t* dirty  # the chunks with anything in them
     int64_t dirty_count
     int64_t capacity
+    size_t bytes
 
 
 cdef inline uint64_t encoded(double cost) noexcept nogil:
@@ -69,26 +69,24 @@ cdef inline int move_to(const Labels* labels, int64_t node, int move_count) noex
 
 
 cdef inline void free_dense(Labels* labels) noexcept nogil:
-    free(labels.cost)
+    free_pages(labels.cost, labels.bytes)
     memset(labels, 0, sizeof(Labels))
 
 
-cdef inline size_t dense_bytes(int64_t capacity, bint many_moves) noexcept nogil:
-    return capacity * (9 + many_moves) + 5 * (capacity // CHUNK)
-
-
-cdef inline bint reserve_dense(Labels* labels, int64_t cells, int move_count) noexcept nogil:
+cdef inline bint reserve_dense(
+    Labels* labels, int64_t cells, int move_count, bint huge_pages
+) noexcept nogil:
     """Make clean labels large enough for a map."""
     cdef bint many_moves = move_count > MOVE_MASK + 1
     if cells <= labels.capacity and (labels.high_move != NULL or not many_moves):
         return True
     cdef int64_t chunks = cells // CHUNK + 1
-    cdef size_t size = dense_bytes(chunks * CHUNK, many_moves)
+    cdef size_t size = chunks * (CHUNK * (9 + many_moves) + 5)
     free_dense(labels)
-    labels.cost = <uint64_t*>calloc(size, 1)
+    labels.cost = <uint64_t*>allocate_pages(size, huge_pages)
     if labels.cost == NULL:
         return False
-    prefer_huge_pages(labels.cost, size)
+    labels.bytes = size
     labels.capacity = chunks * CHUNK
     labels.dirty = <uint32_t*>(labels.cost + labels.capacity)
     labels.state = <uint8_t*>(labels.dirty + chunks)

@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .estimates cimport (
     GeneralEstimate, LandmarkEstimate, NoEstimate, PlanarEstimate, StoredEstimate,
-    general_distance, landmark_cost, planar_distance, potentials,
+    general_distance, landmark_cost, planar_distance,
 )
 from .frontier cimport (
     BUCKETS, EXHAUSTED, OUT_OF_MEMORY, Frontier,
@@ -21,7 +21,7 @@ from .labels cimport (
     EXPANDED, GOAL, MOVE_BITS, MOVE_MASK, PENDING, Labels, decoded, encoded, move_to, touch,
 )
 from .lattice cimport LatticeEstimate, lattice_cost
-from .model cimport FINISHED, NO_MEMORY, RUNNING, Status
+from .model cimport FINISHED, NO_MEMORY, RUNNING, Status, potentials
 from .neighbours cimport EightSteps, FourSteps, ListedSteps, relax_compass, relax_listed
 from .platform cimport prefetch, rarely
 from .proposals cimport LANES, Proposals, propose, reserve
@@ -59,27 +59,36 @@ cdef inline uint32_t cell_of(const Search* search, World* world, uint32_t node) 
         return node
 
 
-cdef inline double remaining_cost(Estimate* estimate, double scale, uint32_t cell) noexcept nogil:
-    if Estimate is NoEstimate:
-        return 0
-    elif Estimate is PlanarEstimate:
-        return scale * planar_distance(estimate, cell)
-    elif Estimate is GeneralEstimate:
+cdef inline double looked_up(Estimate* estimate, double scale, uint32_t cell) noexcept nogil:
+    """The part of an estimate that reads memory or loops."""
+    if Estimate is GeneralEstimate:
         return scale * general_distance(estimate, cell)
     elif Estimate is LatticeEstimate:
         return scale * lattice_cost(estimate, cell)
     elif Estimate is LandmarkEstimate:
-        return max(scale * planar_distance(&estimate.planar, cell), landmark_cost(estimate, cell))
-    else:
+        return landmark_cost(estimate, cell)
+    elif Estimate is StoredEstimate:
         return estimate.table.nodes[cell].remaining
+    else:
+        return 0
 
 
-cdef inline double key_of(
-    const Search* search, World* world, Estimate* estimate, uint32_t node
+cdef inline double completed(
+    Estimate* estimate, double scale, uint32_t cell, double lookup
 ) noexcept nogil:
-    return search.cost_factor * decoded(search.labels.cost[node]) + search.greed * remaining_cost(
-        estimate, search.scale, cell_of(search, world, node)
-    )
+    """The whole estimate, from the lookup and arithmetic that compilers vectorise."""
+    if Estimate is NoEstimate:
+        return 0
+    elif Estimate is PlanarEstimate:
+        return scale * planar_distance(estimate, cell)
+    elif Estimate is LandmarkEstimate:
+        return max(scale * planar_distance(&estimate.planar, cell), lookup)
+    else:
+        return lookup
+
+
+cdef inline double remaining_cost(Estimate* estimate, double scale, uint32_t cell) noexcept nogil:
+    return completed(estimate, scale, cell, looked_up(estimate, scale, cell))
 
 
 cdef inline Status relax(
@@ -106,73 +115,87 @@ cdef inline Status relax(
 
 
 cdef inline void rank_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
-    """Give each proposal its bucket."""
+    """Give each proposal its bucket, in short passes, which processors overlap best."""
     cdef Proposals proposals = search.proposals
-    cdef const uint32_t* cells = proposals.node
     cdef double scale = search.scale
     cdef double origin = search.frontier.origin
     cdef double per_width = search.frontier.per_width
     cdef double current = search.frontier.current
+    cdef const uint32_t* cells = proposals.node
     cdef Estimate local = estimate[0]
-    cdef int64_t count = proposals.count
     cdef int64_t index
     cdef double remaining
     if World is FourJumps or World is EightJumps:
         cells = proposals.cell
-    if Estimate is NoEstimate or Estimate is PlanarEstimate:
-        # These read no memory by cell, so they can run past the end, in whole vectors.
-        count = (count + LANES - 1) & -LANES
-    elif Estimate is LandmarkEstimate:
-        for index in range(count):
+        for index in range(proposals.count):
+            proposals.cell[index] = cell_of(search, world, proposals.node[index])
+    if Estimate is LandmarkEstimate:
+        for index in range(proposals.count):
             prefetch(potentials(&estimate.landmarks, cells[index]))
-    for index in range(count):
-        remaining = remaining_cost(&local, scale, cells[index])
+            prefetch(potentials(&estimate.landmarks, cells[index]) + 16)
+    if Estimate is not NoEstimate and Estimate is not PlanarEstimate:
+        for index in range(proposals.count):
+            proposals.lookup[index] = looked_up(&local, scale, cells[index])
+    for index in range((proposals.count + LANES - 1) & -LANES):  # past the end, in whole vectors
+        remaining = completed(&local, scale, cells[index], proposals.lookup[index])
         proposals.bucket[index] = bucket_for(
             proposals.cost[index] + remaining, origin, per_width, current
         )
 
 
+cdef inline uint64_t accept(
+    Search* search, World* world, Labels* labels, const Proposals* proposals, int64_t index
+) noexcept nogil:
+    """Label a node if the proposal still improves it, as several may be for one node. 1 if so."""
+    cdef uint32_t node = proposals.node[index]
+    cdef uint32_t move = proposals.move[index]
+    cdef uint32_t state = labels.state[node]
+    cdef uint64_t old = labels.cost[node]
+    cdef uint64_t new = encoded(proposals.cost[index])
+    cdef uint64_t better = new > old
+    labels.cost[node] = max(new, old)
+    labels.state[node] = state ^ (state ^ (move | PENDING)) & (MOVE_MASK | PENDING) & -better
+    if World is FourSteps or World is EightSteps or World is ListedSteps:
+        touch(labels, node)
+        if World is ListedSteps:
+            if better and labels.high_move != NULL:
+                labels.high_move[node] = move >> MOVE_BITS
+    elif better:
+        search.table.nodes[node].parent = proposals.parent[index]
+        search.table.nodes[node].move = move
+    return better
+
+
 cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
-    """Label and queue the proposals that still improve; several may be for one node."""
+    """Put the nodes that improve on the frontier."""
+    rank_proposals(search, world, estimate)
     # Local copies: a store to a state byte might otherwise alias every field.
     cdef Labels labels = search.labels[0]
     cdef Proposals proposals = search.proposals
     cdef Frontier* frontier = &search.frontier
-    cdef uint32_t node, move, state
-    cdef uint64_t old, new, better
-    cdef int64_t index
-    cdef bint to_heap
+    cdef int64_t index, bucket
+    cdef uint32_t node
+    cdef double remaining
+    cdef bint filed = True
     for index in range(proposals.count):
         node = proposals.node[index]
-        move = proposals.move[index]
-        state = labels.state[node]
-        to_heap = proposals.bucket[index] == BUCKETS
-        if rarely(to_heap) and state & search.frozen:
-            continue
-        old = labels.cost[node]
-        new = encoded(proposals.cost[index])
-        better = new > old
-        labels.cost[node] = max(new, old)
-        labels.state[node] = state ^ (
-            ((state & (MOVE_MASK | PENDING)) ^ (move & MOVE_MASK | PENDING)) & -better
-        )
-        if World is FourSteps or World is EightSteps or World is ListedSteps:
-            touch(&labels, node)
-            if World is ListedSteps:
-                if better and labels.high_move != NULL:
-                    labels.high_move[node] = move >> MOVE_BITS
-        elif better:
-            search.table.nodes[node].parent = proposals.parent[index]
-            search.table.nodes[node].move = move
-        if rarely(to_heap):
-            if better and not push_heap(frontier, key_of(search, world, estimate, node), node):
-                break
-        elif not push_bucket(frontier, proposals.bucket[index], node, better):
-            break
-    else:
-        search.proposals.count = 0
+        bucket = proposals.bucket[index]
+        if not rarely(bucket == BUCKETS):
+            filed &= push_bucket(
+                frontier, bucket, node, accept(search, world, &labels, &proposals, index)
+            )
+        elif not labels.state[node] & search.frozen and accept(
+            search, world, &labels, &proposals, index
+        ):
+            remaining = completed(
+                estimate, search.scale, cell_of(search, world, node), proposals.lookup[index]
+            )
+            filed &= push_heap(
+                frontier, search.cost_factor * proposals.cost[index] + search.greed * remaining, node
+            )
     search.labels.dirty_count = labels.dirty_count
-    return search.proposals.count == 0
+    search.proposals.count = 0
+    return filed
 
 
 cdef inline void reach_goal(Search* search, uint32_t node, double cost) noexcept nogil:
@@ -237,7 +260,6 @@ cdef inline void propose_again(Search* search, World* world, uint32_t node) noex
     else:
         move = search.table.nodes[node].move
         proposals.parent[proposals.count] = search.table.nodes[node].parent
-        proposals.cell[proposals.count] = cell_of(search, world, node)
     propose(proposals, node, move, decoded(labels.cost[node]), True)
     labels.cost[node] = 0
     labels.state[node] ^= PENDING
@@ -286,7 +308,6 @@ cdef inline Status advance(
     cdef int count
     while True:
         if search.batch_next == search.batch_size:
-            rank_proposals(search, world, estimate)
             if not file_proposals(search, world, estimate):
                 return NO_MEMORY
             if search.frontier.width > 0 and rarely(is_due(&search.review)):

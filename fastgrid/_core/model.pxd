@@ -1,13 +1,13 @@
 # The plain structs that describe a map and its moves. Searches only read them.
 
 from libc.float cimport FLT_MAX
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef enum:
     CELL_LIMIT = 0x7FFFFFFF
     MAX_FACETS = 12
-    MAX_LANDMARKS = 32
+    MAX_LANES = 32
 
 cdef enum Status:
     RUNNING
@@ -91,11 +91,12 @@ cdef struct JumpBits:
     Lines rows
     Lines cols
 
-# For each cell, `count` potentials in units of `quantum`. None rises by more than the cost of a
-# step, so a difference between two cells bounds the cost between them.
+# For each cell, potentials in units of `quantum`. None rises by more than the cost of a step, so a
+# difference between two cells bounds the cost between them. A cell's last lane holds instead the
+# bits of the weight that it had when they were measured. Nothing in the table is negative.
 cdef struct Landmarks:
-    const uint16_t* table  # NULL without valid landmarks
-    int count
+    const int* table  # NULL without valid landmarks; MAX_LANES can be read at any cell
+    int lanes
     double quantum
     int rounding  # quanta that rounding may have added to a difference
     bint two_way  # a fall is a bound too
@@ -132,6 +133,10 @@ cdef inline void set_shape(Map* grid, int64_t rows, int64_t cols) noexcept nogil
 
 cdef inline int64_t row_of(const Map* grid, uint32_t cell) noexcept nogil:
     return (cell * grid.reciprocal) >> grid.shift
+
+
+cdef inline const int* potentials(const Landmarks* landmarks, int64_t cell) noexcept nogil:
+    return landmarks.table + cell * landmarks.lanes
 
 
 cdef inline int64_t wrapped(int64_t position, int64_t size, bint wraps) noexcept nogil:

@@ -146,7 +146,8 @@ cdef inline void relax_cells(
     cdef uint64_t inner_cells = stepping.inner_cells
     cdef uint64_t column_angle = stepping.column_angle
     cdef int64_t index, cell
-    cdef int lanes
+    cdef bint has_walls = stepping.grid.summary.has_walls
+    cdef int lanes = 0xFF
     for index in range(count):
         cell = entries[index].node
         if (
@@ -159,13 +160,15 @@ cdef inline void relax_cells(
             proposals.count = search.proposals.count
             continue
         if CompassSteps is FourSteps:
-            lanes = open_neighbours(weights + cell, cols, CROSS, &first)
+            if has_walls:
+                lanes = open_neighbours(weights + cell, cols, CROSS, &first)
             relax_quad(&proposals, weights, labels, cell, cols, CROSS, &first, lanes, share)
         else:
-            lanes = legal_lanes[
-                open_neighbours(weights + cell, cols, UPPER, &first)
-                | open_neighbours(weights + cell, cols, LOWER, &second) << 4
-            ]
+            if has_walls:
+                lanes = legal_lanes[
+                    open_neighbours(weights + cell, cols, UPPER, &first)
+                    | open_neighbours(weights + cell, cols, LOWER, &second) << 4
+                ]
             relax_quad(&proposals, weights, labels, cell, cols, UPPER, &first, lanes, share)
             relax_quad(&proposals, weights, labels, cell, cols, LOWER, &second, lanes >> 4, share)
     search.proposals.count = proposals.count

@@ -12,9 +12,8 @@ cdef class OwnedTerrain(Terrain):
     cdef object regions
     cdef bint regions_exact  # False once a new wall may have split one
     cdef Landmarks landmarks
-    cdef readonly object potentials  # holds their arrays
-    cdef const float* baseline  # the weights that they were made from
-    cdef int64_t undercut_cells  # cheaper than the baseline; landmarks wait until there are none
+    cdef readonly object landmark_table
+    cdef int64_t undercut_cells  # the landmarks are out of use while there are any
     cdef object old_regions  # which running queries may read until the next edit
     cdef int refresh(self) except -1
     cdef int relabel(self) except -1

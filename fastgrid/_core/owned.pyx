@@ -5,7 +5,6 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport uint16_t
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from .buffers cimport data_of
 from .engine cimport Pool
 from .kernels cimport Kernels, best_kernels
 from .lines cimport flip_cell
-from .model cimport Map, Summary, is_open, row_of
+from .model cimport Map, Summary, is_open, potentials, row_of
+from .platform cimport float_of
 from .regions cimport join_neighbours, label_cells, region_of
 
 cdef const Kernels* kernels = best_kernels()
@@ -41,7 +41,9 @@ def label_regions(Terrain terrain not None):
     return forest
 
 
-cdef inline bint undercuts(float weight, float baseline) noexcept nogil:
+cdef inline bint undercuts(float weight, const Landmarks* landmarks, int64_t cell) noexcept nogil:
+    """Whether a weight is cheaper than the one that the landmarks were measured with."""
+    cdef float baseline = float_of(potentials(landmarks, cell)[landmarks.lanes - 1])
     return is_open(weight) and not weight >= baseline
 
 
@@ -131,9 +133,9 @@ cdef class OwnedTerrain(Terrain):
             self.odd_cells += is_open(weight) and weight != summary.floor
             self.odd_cells -= is_open(old) and old != summary.floor
             summary.uniform = self.odd_cells == 0
-        if self.baseline != NULL:
-            self.undercut_cells += undercuts(weight, self.baseline[cell])
-            self.undercut_cells -= undercuts(old, self.baseline[cell])
+        if self.landmarks.table != NULL:
+            self.undercut_cells += undercuts(weight, &self.landmarks, cell)
+            self.undercut_cells -= undercuts(old, &self.landmarks, cell)
         if is_open(weight) != is_open(old):
             if self.jumps.storage != NULL:
                 row = row_of(&self.grid, cell)
@@ -189,26 +191,28 @@ cdef class OwnedTerrain(Terrain):
         """Make an edit from C-ordered arrays of checked flat indices (int64) and weights (float32)."""
         self.edit(<const int64_t*>data_of(cells), <const float*>data_of(weights), cells.size)
 
-    def settle(self, potentials):
-        """Tighten what small edits have loosened, and take over new `Potentials`, or None."""
+    def settle(self, measured, int64_t version):
+        """Tighten what small edits have loosened, and take over new `Potentials`, or None.
+
+        They hold for the map as of `version`, and for any dearer one.
+        """
         cdef int64_t cell
-        cdef const float* baseline = NULL
         cdef Landmarks landmarks = Landmarks(NULL, 0, 0, 0, False, 0)
-        if potentials is not None:
-            baseline = <const float*>data_of(potentials.baseline)
+        table = None
+        if measured is not None:
+            table = measured.table
             landmarks = Landmarks(
-                <const uint16_t*>data_of(potentials.table), potentials.table.shape[1],
-                potentials.quantum, not potentials.exact, potentials.two_way, potentials.end_share,
+                <const int*>data_of(table), table.shape[1],
+                measured.quantum, not measured.exact, measured.two_way, measured.end_share,
             )
         self.guard.begin_edit()
         try:
-            self.potentials = potentials
+            self.landmark_table = table
             self.grid.landmarks = self.landmarks = landmarks
-            self.baseline = baseline
             self.undercut_cells = 0
-            # They hold for the baseline and any dearer weights, but edits may have come since.
-            for cell in range(self.grid.rows * self.grid.cols if baseline != NULL else 0):
-                self.undercut_cells += undercuts(self.grid.weights[cell], baseline[cell])
+            if table is not None and version != self.version:
+                for cell in range(self.grid.rows * self.grid.cols):
+                    self.undercut_cells += undercuts(self.grid.weights[cell], &landmarks, cell)
             if self.undercut_cells:
                 self.grid.landmarks.table = NULL
             if self.version:

@@ -113,7 +113,7 @@ cdef inline void choose_order(
         if summary.ties_likely and search.scale == summary.floor > 0:
             # Of all the routes that tie, one will do, so follow the newest. Batches grow with the
             # work, which keeps the ties that are followed in vain to a fraction of it.
-            search.dive_rate = tune(1, 0.5) / (steps + 1)
+            search.dive_rate = tune(1, 1) / (steps + 1)
             width *= 0.5
     set_width(&search.frontier, width * tune(0, 1))
     if options.algorithm == DIJKSTRA:
@@ -129,7 +129,7 @@ cdef inline void limit_cost(Search* search, const Map* grid, double max_cost) no
 
 
 cdef inline void choose_estimate(
-    Plan* plan, const Search* search, const Map* grid, const Query* query, const Cells* targets
+    Plan* plan, Search* search, const Map* grid, const Query* query, const Cells* targets
 ) noexcept nogil:
     cdef const Options* options = &query.options
     cdef const Metric* metric = &grid.moves.metrics[<int>options.heuristic]
@@ -142,6 +142,9 @@ cdef inline void choose_estimate(
     ):
         plan.estimate = LANDMARKS
         aim_landmarks(&plan.landmarks, grid, metric, targets.items, targets.size)
+        if grid.landmarks.rounding:  # which hides ties
+            search.dive_rate *= tune(11, 0)
+        set_width(&search.frontier, tune(12, 0.5) * search.frontier.width)
     elif is_planar(grid, metric, targets.size):
         plan.estimate = PLANAR
         aim_planar(&plan.planar, grid, metric, targets.items[0], True)
@@ -165,7 +168,10 @@ cdef inline bint seed_steps(
     Plan* plan, Search* search, const Map* grid, const Query* query, const Cells* targets
 ) noexcept nogil:
     cdef int64_t index
-    if not reserve_dense(&search.dense, grid.rows * grid.cols, grid.moves.count):
+    # Many sliced searches may be paused at once, so theirs is to follow the area closely.
+    if not reserve_dense(
+        &search.dense, grid.rows * grid.cols, grid.moves.count, not query.options.single_steps
+    ):
         return False
     if grid.moves.compass == 0 or query.options.algorithm == GREEDY:  # it tries moves in order
         plan.world = LISTED_STEPS

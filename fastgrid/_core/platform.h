@@ -45,15 +45,30 @@ static inline int fg_leading_zeros(uint64_t word) {
 #define fg_rarely(condition) (condition)
 #endif
 
-/* A search strides across rows, so with small pages it misses the TLB at nearly every cell. */
-#if defined(__linux__) && !defined(FASTGRID_PORTABLE)
+/* Zeroed memory that costs nothing until it is touched. A search strides across rows, so with
+ * small pages it misses the TLB at nearly every cell. AddressSanitizer only watches calloc. */
+#if defined(__linux__) && !defined(FASTGRID_PORTABLE) && !defined(FASTGRID_CHECKED)
 #include <sys/mman.h>
-static inline void fg_prefer_huge_pages(void *memory, size_t size) {
-    size_t skip = -(uintptr_t)memory & 4095;
-    if (size >= (size_t)1 << 21) madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
+#define FG_HUGE_PAGE ((size_t)1 << 21)
+static inline size_t fg_whole_pages(size_t size) { return (size + FG_HUGE_PAGE - 1) & -FG_HUGE_PAGE; }
+static inline void *fg_allocate_pages(size_t size, int huge) {
+    if (size < FG_HUGE_PAGE / 2) return calloc(size, 1);
+    size = fg_whole_pages(size);
+    char *memory = mmap(NULL, size + FG_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return NULL;
+    size_t skip = -(uintptr_t)memory & (FG_HUGE_PAGE - 1);
+    if (skip) munmap(memory, skip);
+    munmap(memory + skip + size, FG_HUGE_PAGE - skip);
+    madvise(memory + skip, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    return memory + skip;
+}
+static inline void fg_free_pages(void *memory, size_t size) {
+    if (size < FG_HUGE_PAGE / 2) free(memory);
+    else munmap(memory, fg_whole_pages(size));
 }
 #else
-#define fg_prefer_huge_pages(memory, size) ((void)(memory), (void)(size))
+#define fg_allocate_pages(size, huge) calloc(size, 1)
+#define fg_free_pages(memory, size) free(memory)
 #endif
 
 /* Four of a cell's neighbours, in an order that needs few loads:
@@ -134,37 +149,6 @@ static inline void fg_survey_avx2(const float *weights, int64_t words, uint64_t 
 #define fg_open_lanes(...) 0
 #define fg_keep_cheaper(...) 0
 #define fg_survey_avx2(...) ((void)0)
-#endif
-
-#ifdef FG_X86
-/* How far the furthest of `count` values, a multiple of 8, lies outside its [low, high]. */
-static inline int fg_furthest_outside(const uint16_t *values, const uint16_t *low,
-                                      const uint16_t *high, int count) {
-#define FG_MAX16(a, b) _mm_add_epi16(_mm_subs_epu16(a, b), b)
-    __m128i most = _mm_setzero_si128();
-    for (int i = 0; i < count; i += 8) {
-        __m128i x = _mm_loadu_si128((const __m128i *)(values + i));
-        __m128i gap = _mm_or_si128(_mm_subs_epu16(_mm_loadu_si128((const __m128i *)(low + i)), x),
-                                   _mm_subs_epu16(x, _mm_loadu_si128((const __m128i *)(high + i))));
-        most = FG_MAX16(most, gap);
-    }
-    most = FG_MAX16(_mm_srli_si128(most, 8), most);
-    most = FG_MAX16(_mm_srli_si128(most, 4), most);
-    most = FG_MAX16(_mm_srli_si128(most, 2), most);
-    return _mm_extract_epi16(most, 0);
-}
-#else
-static inline int fg_furthest_outside(const uint16_t *values, const uint16_t *low,
-                                      const uint16_t *high, int count) {
-    uint16_t most = 0;
-    for (int i = 0; i < count; i++) {
-        uint16_t below = low[i] > values[i] ? low[i] - values[i] : 0;
-        uint16_t above = values[i] > high[i] ? values[i] - high[i] : 0;
-        uint16_t gap = below | above;
-        most = gap > most ? gap : most;
-    }
-    return most;
-}
 #endif
 
 #endif

@@ -1,6 +1,6 @@
 # The declarations of platform.h, and the growable array that the other parts build on.
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 
 
@@ -14,7 +14,8 @@ cdef extern from "platform.h" nogil:
     int leading_zeros "fg_leading_zeros"(uint64_t word)
     void prefetch "fg_prefetch"(const void* address)
     bint rarely "fg_rarely"(bint condition)
-    void prefer_huge_pages "fg_prefer_huge_pages"(void* memory, size_t size)
+    void* allocate_pages "fg_allocate_pages"(size_t size, bint huge)
+    void free_pages "fg_free_pages"(void* memory, size_t size)
     bint has_avx2 "fg_has_avx2"()
     const bint AVX2 "FG_AVX2"
 
@@ -36,9 +37,6 @@ cdef extern from "platform.h" nogil:
     )
     void survey_avx2 "fg_survey_avx2"(
         const float* weights, int64_t words, uint64_t* open_bits, float* extremes
-    )
-    int furthest_outside "fg_furthest_outside"(
-        const uint16_t* values, const uint16_t* low, const uint16_t* high, int count
     )
 
 

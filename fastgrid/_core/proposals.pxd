@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 cdef enum:
     LANES = 8  # passes may read and write up to this many entries past the last proposal
-    PROPOSAL_BYTES = 8 + 5 * 4
+    PROPOSAL_BYTES = 2 * 8 + 5 * 4
 
 
 cdef struct Proposals:
@@ -16,8 +16,9 @@ cdef struct Proposals:
     uint32_t* node
     uint32_t* move
     uint32_t* parent  # with sparse labels only
-    uint32_t* cell  # only where nodes are not cells
-    int* bucket  # the loop fills this in
+    uint32_t* cell  # the loop fills these three in
+    double* lookup
+    int* bucket
     int64_t count
     int64_t capacity
 
@@ -30,7 +31,8 @@ cdef inline bint grow_proposals(Proposals* proposals, int64_t needed) noexcept n
         return False
     proposals.capacity = capacity
     proposals.cost = memory
-    proposals.node = <uint32_t*>(memory + capacity)
+    proposals.lookup = memory + capacity
+    proposals.node = <uint32_t*>(memory + 2 * capacity)
     proposals.move = proposals.node + capacity
     proposals.parent = proposals.move + capacity
     proposals.cell = proposals.parent + capacity
@@ -40,7 +42,6 @@ cdef inline bint grow_proposals(Proposals* proposals, int64_t needed) noexcept n
         memcpy(proposals.node, old.node, 4 * old.count)
         memcpy(proposals.move, old.move, 4 * old.count)
         memcpy(proposals.parent, old.parent, 4 * old.count)
-        memcpy(proposals.cell, old.cell, 4 * old.count)
     free(old.cost)
     return True
 

@@ -33,7 +33,7 @@ cdef class Search:
     cdef int64_t version
     cdef int64_t start
     cdef object goals
-    cdef object potentials
+    cdef object landmark_table
     cdef Workspace workspace  # None once finished
     cdef bint busy
     cdef object final_chunks
@@ -59,7 +59,7 @@ cdef class Search:
             terrain.check_start(self.start, closest, "start")
             self.version = terrain.version
             self.workspace = terrain.pool.take()
-            self.potentials = terrain.potentials  # prepare() may replace them between steps
+            self.landmark_table = terrain.landmark_table  # prepare() may replace it between steps
             raise_for(begin(self.workspace.job, &terrain.grid, &query))
         finally:
             terrain.leave()

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from .frontier cimport Frontier, clear_frontier, free_frontier, frontier_bytes, set_width
-from .labels cimport Labels, decoded, dense_bytes, free_dense, improves, wipe_dense
+from .labels cimport Labels, decoded, free_dense, improves, wipe_dense
 from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
 from .review cimport Review
 from .table cimport Table, free_table, intern, restart_table, table_bytes
@@ -72,7 +72,6 @@ cdef inline bint seed_sparse(Search* search, uint64_t start) noexcept nogil:
         return False
     search.labels = &search.table.labels
     search.proposals.parent[0] = 0
-    search.proposals.cell[0] = <uint32_t>start
     propose(&search.proposals, intern(&search.table, start), 0, 0, True)
     return True
 
@@ -88,7 +87,7 @@ cdef inline void propose_sparse(
 
 cdef inline size_t search_bytes(const Search* search) noexcept nogil:
     return (
-        dense_bytes(search.dense.capacity, search.dense.high_move != NULL)
+        search.dense.bytes
         + table_bytes(&search.table)
         + frontier_bytes(&search.frontier)
         + search.proposals.capacity * PROPOSAL_BYTES

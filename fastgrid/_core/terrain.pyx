@@ -22,7 +22,7 @@ cdef enum:
     CELLS_BETWEEN_SIGNALS = 1 << 24
 
 cdef const Kernels* kernels = best_kernels()
-cdef Pool SHARED_POOL = Pool(64 << 20)
+cdef Pool SHARED_POOL = Pool(60 << 20)  # 64 MB, less what rounding to pages may add
 
 
 def check_shape(shape):
