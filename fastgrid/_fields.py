@@ -11,7 +11,7 @@ from ._core.flow import follow, step_agents
 from ._core.path import Path
 from ._core.queries import field
 from ._core.terrain import Terrain
-from ._moves import Moves, MovesLike, as_moves
+from ._moves import Moves, MovesLike
 from ._types import CellLike, CellsLike
 from ._weights import terrain_of
 
@@ -70,14 +70,14 @@ def distance_field(
     >>> distance_field([[1, 9, 1], [1, 1, 1]], (0, 0)).tolist()
     [[0.0, 9.0, 4.0], [1.0, 2.0, 3.0]]
     """
-    return distances_on(terrain_of(weights, as_moves(moves)), sources, max_cost)
+    return distances_on(terrain_of(weights, moves), sources, max_cost)
 
 
 def flow_field(
     weights: ArrayLike, goals: CellsLike, *, moves: MovesLike = 4, max_cost: float = math.inf
 ) -> FlowField:
     """A `FlowField` that leads from every cell within `max_cost` to its nearest goal."""
-    return flow_on(terrain_of(weights, as_moves(moves)), goals, max_cost)
+    return flow_on(terrain_of(weights, moves), goals, max_cost)
 
 
 def distances_on(terrain: Terrain, sources: CellsLike, max_cost: float) -> NDArray[np.float64]:

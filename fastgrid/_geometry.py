@@ -76,6 +76,6 @@ def smooth(weights: ArrayLike, path: Path | CellsLike) -> list[Cell]:
     if isinstance(path, Path):
         terrain, path = terrain_of(weights, path.moves), np.asarray(path)
     else:
-        terrain = terrain_of(weights, as_moves(4))
+        terrain = terrain_of(weights, 4)
     cells = flat_cells(path, terrain.weights.shape, "path")
     return straighten(terrain, cells) if len(cells) else []

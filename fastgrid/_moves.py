@@ -181,11 +181,11 @@ def _read_lengths(
     return sizes
 
 
-_STANDARD: Final = {4: Moves(4), 8: Moves(8)}
+STANDARD: Final = {4: Moves(4), 8: Moves(8)}
 
 
 def as_moves(moves: MovesLike) -> Moves:
     """The `Moves` that a `moves` argument stands for."""
-    if type(moves) is int and moves in _STANDARD:
-        return _STANDARD[moves]
+    if type(moves) is int and moves in STANDARD:
+        return STANDARD[moves]
     return moves if isinstance(moves, Moves) else Moves(moves)

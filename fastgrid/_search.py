@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._core.path import Path
 from ._core.queries import ALGORITHMS, find
-from ._moves import MovesLike, as_moves
+from ._moves import MovesLike
 from ._types import CellLike, CellsLike, Heuristic
 from ._weights import real_array, terrain_of
 
@@ -43,7 +43,7 @@ def astar(
     >>> astar([[1, 9, 1], [1, 1, 1]], (0, 0), (0, 2))
     Path([(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)], cost=4)
     """
-    terrain = terrain_of(weights, as_moves(moves))
+    terrain = terrain_of(weights, moves)
     return find(terrain, start, goal, ASTAR, heuristic, greed, max_cost, closest)
 
 
@@ -61,7 +61,7 @@ def dijkstra(
     >>> dijkstra([[1, 9, 1], [1, 1, 1]], (0, 0), (0, 2)).cost
     4.0
     """
-    terrain = terrain_of(weights, as_moves(moves))
+    terrain = terrain_of(weights, moves)
     return find(terrain, start, goal, DIJKSTRA, None, 1.0, max_cost, closest)
 
 
@@ -80,7 +80,7 @@ def greedy(
     >>> greedy([[1, 9, 1], [1, 1, 1]], (0, 0), (0, 2)).cost
     10.0
     """
-    terrain = terrain_of(weights, as_moves(moves))
+    terrain = terrain_of(weights, moves)
     return find(terrain, start, goal, GREEDY, heuristic, 1.0, math.inf, False)
 
 

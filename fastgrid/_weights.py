@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._constants import WALL
 from ._core.terrain import Terrain, check_shape, refuse_negative
-from ._moves import Moves, as_moves
+from ._moves import STANDARD, MovesLike, as_moves
 from ._types import Weights
 
+_ARRAY: Final = np.ndarray
 _FLOAT32: Final = np.dtype(np.float32)
 _LARGEST: Final = np.finfo(np.float32).max
 _WALL_BITS: Final = np.float32(WALL).view(np.uint32)
@@ -18,18 +19,20 @@ _OPEN_BITS: Final = np.float32(1).view(np.uint32)
 _BLOCK_CELLS: Final = 1 << 16
 
 
-def terrain_of(weights: Any, moves: Moves) -> Terrain:
+def terrain_of(weights: Any, moves: MovesLike) -> Terrain:
     """Checked weights, ready to search. C-ordered float32 is not copied."""
-    if type(weights) is np.ndarray and weights.dtype is _FLOAT32:
+    # The common case comes first and calls nothing: this is much of the time of a short query.
+    rules = STANDARD[moves] if type(moves) is int and moves in STANDARD else as_moves(moves)
+    if type(weights) is _ARRAY and weights.dtype is _FLOAT32:
         try:
-            return Terrain(weights, moves)
+            return Terrain(weights, rules)
         except (ValueError, BufferError):
             pass  # not C-ordered, or an error that the general way below raises again
     given = real_array(weights)
     check_shape(given.shape)
     converted = as_float32(given)
     try:
-        terrain = Terrain(converted, moves)
+        terrain = Terrain(converted, rules)
     except ValueError:
         refuse_negative(given)  # to quote the weight as it was given
         raise
@@ -41,7 +44,7 @@ def terrain_of(weights: Any, moves: Moves) -> Terrain:
 
 def checked_weights(weights: ArrayLike) -> Weights:
     """The weights as C-ordered float32, which may be the caller's own array."""
-    return terrain_of(weights, as_moves(4)).weights
+    return terrain_of(weights, 4).weights
 
 
 def owned_weights(weights: ArrayLike) -> Weights:

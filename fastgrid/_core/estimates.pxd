@@ -14,12 +14,14 @@ cdef enum:
 cdef struct NoEstimate:
     char unused
 
-# One goal, no wrapping and at most two facets: the common case.
+# The distance to one box, with no wrapping and at most two facets: the common case.
 cdef struct PlanarEstimate:
     double cols
     double per_cell  # 1 / cols
-    double row
+    double row  # of the centre
     double col
+    double half_height
+    double half_width
     double per_row[2]
     double per_col[2]
 
@@ -38,7 +40,7 @@ cdef struct GeneralEstimate:
 
 # Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005.
 cdef struct LandmarkEstimate:
-    PlanarEstimate planar  # 0 where it does not apply
+    PlanarEstimate planar
     Landmarks landmarks
     const float* weights
     double offset
@@ -65,8 +67,10 @@ cdef inline double measure(const Metric* metric, double rows, double cols) noexc
 cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell) noexcept nogil:
     # All in doubles, which are exact here, so that several cells go through at once.
     cdef double row = <int>((<int>cell + 0.5) * estimate.per_cell)
-    cdef double rows = fabs(row - estimate.row)
-    cdef double cols = fabs(<int>cell - row * estimate.cols - estimate.col)
+    cdef double rows = max(fabs(row - estimate.row) - estimate.half_height, 0.0)
+    cdef double cols = max(
+        fabs(<int>cell - row * estimate.cols - estimate.col) - estimate.half_width, 0.0
+    )
     return max(
         estimate.per_row[0] * rows + estimate.per_col[0] * cols,
         estimate.per_row[1] * rows + estimate.per_col[1] * cols,
@@ -115,23 +119,37 @@ cdef inline double landmark_cost(const LandmarkEstimate* estimate, uint32_t cell
     return cost
 
 
-cdef inline bint is_planar(const Map* grid, const Metric* metric, int64_t goals) noexcept nogil:
-    return goals == 1 and 1 <= metric.facets <= 2 and not (
-        grid.moves.wrap_rows or grid.moves.wrap_cols
-    )
+cdef inline bint is_planar(const Map* grid, const Metric* metric) noexcept nogil:
+    return 1 <= metric.facets <= 2 and not (grid.moves.wrap_rows or grid.moves.wrap_cols)
+
+
+cdef inline Box box_round(const Map* grid, const int64_t* cells, int64_t count) noexcept nogil:
+    cdef Box box = Box(grid.rows, 0, grid.cols, 0)
+    cdef int64_t index, row, col
+    for index in range(count):
+        row = row_of(grid, cells[index])
+        col = cells[index] - row * grid.cols
+        box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+    return box
 
 
 cdef inline void aim_planar(
-    PlanarEstimate* estimate, const Map* grid, const Metric* metric, int64_t goal, bint applies
+    PlanarEstimate* estimate, const Map* grid, const Metric* metric,
+    const int64_t* goals, int64_t count,
 ) noexcept nogil:
+    """It comes out as 0 where it does not apply."""
+    cdef Box box = box_round(grid, goals, count)
+    cdef int facets = metric.facets if is_planar(grid, metric) else 0
     cdef int facet
     estimate.cols = grid.cols
     estimate.per_cell = 1.0 / grid.cols
-    estimate.row = row_of(grid, goal)
-    estimate.col = goal - estimate.row * grid.cols
+    estimate.half_height = 0.5 * (box.bottom - box.top)
+    estimate.half_width = 0.5 * (box.right - box.left)
+    estimate.row = box.top + estimate.half_height
+    estimate.col = box.left + estimate.half_width
     for facet in range(2):
-        estimate.per_row[facet] = metric.per_row[facet] if applies and facet < metric.facets else 0
-        estimate.per_col[facet] = metric.per_col[facet] if applies and facet < metric.facets else 0
+        estimate.per_row[facet] = metric.per_row[facet] if facet < facets else 0
+        estimate.per_col[facet] = metric.per_col[facet] if facet < facets else 0
 
 
 cdef inline void aim_general(
@@ -139,20 +157,12 @@ cdef inline void aim_general(
     const int64_t* goals, int64_t count,
 ) noexcept nogil:
     """A box for each goal or, past MAX_BOXES, one round them all."""
-    cdef int64_t index, row, col
-    cdef Box* box = estimate.boxes
+    cdef int index
     estimate.grid = grid
     estimate.metric = metric
     estimate.count = count if count <= MAX_BOXES else 1
-    for index in range(count):
-        row = row_of(grid, goals[index])
-        col = goals[index] - row * grid.cols
-        if index < estimate.count:
-            box[index] = Box(row, row, col, col)
-        else:
-            box[0] = Box(
-                min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col)
-            )
+    for index in range(estimate.count):
+        estimate.boxes[index] = box_round(grid, goals + index, count // estimate.count)
 
 
 cdef inline void aim_landmarks(
@@ -165,7 +175,7 @@ cdef inline void aim_landmarks(
     cdef double lightest = INFINITY
     cdef int64_t index
     cdef int lane
-    aim_planar(&estimate.planar, grid, metric, goals[0], is_planar(grid, metric, count))
+    aim_planar(&estimate.planar, grid, metric, goals, count)
     estimate.landmarks = landmarks[0]
     estimate.weights = grid.weights
     for lane in range(MAX_LANES):  # the lanes that are not potentials get ranges that hold anything

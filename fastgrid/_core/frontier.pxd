@@ -32,6 +32,7 @@ cdef struct Frontier:
     int64_t current  # no earlier bucket holds anything
     int64_t taken  # from the front of the current bucket
     int64_t opened  # a count of buckets, which the loop reads and resets
+    bint keys_fall  # keys before the current bucket go to the heap, to be handed out first
     double level  # strict only: the last key handed out
     double tie_margin  # strict only: keys this near the level count as equal to it
     uint32_t single
@@ -49,8 +50,8 @@ cdef inline void place_window(Frontier* frontier, double first_key) noexcept nog
     # Whole multiples of the width fall mid-bucket, where rounding cannot part equal keys.
     if frontier.width > 0:
         frontier.origin = first_key - 0.5 * frontier.width
-    frontier.current = 0
-    frontier.taken = 0
+        frontier.current = 0
+        frontier.taken = 0
 
 
 cdef inline void set_width(Frontier* frontier, double width) noexcept nogil:
@@ -58,7 +59,17 @@ cdef inline void set_width(Frontier* frontier, double width) noexcept nogil:
     frontier.width = width
     frontier.per_width = 1 / width if width > 0 else 0
     frontier.level = INFINITY
-    frontier.origin = -INFINITY  # until it is placed, keys pass through the heap
+    frontier.origin = -INFINITY  # until it is placed, every key lies beyond the window
+
+
+cdef inline double current_key(const Frontier* frontier) noexcept nogil:
+    """Where the current bucket begins."""
+    return frontier.origin + frontier.current * frontier.width
+
+
+cdef inline bint window_is_empty(const Frontier* frontier) noexcept nogil:
+    cdef const Bucket* bucket = &frontier.buckets[frontier.current]
+    return frontier.in_use_count == (bucket.base != NULL and bucket.base + frontier.taken == bucket.top)
 
 
 cdef inline void retire(Frontier* frontier, int64_t index) noexcept nogil:
@@ -102,12 +113,12 @@ cdef inline bint make_room(Frontier* frontier, int64_t index) noexcept nogil:
 
 
 cdef inline int bucket_for(
-    double key, double origin, double per_width, double current
+    double key, double origin, double per_width, double current, double early
 ) noexcept nogil:
-    """The bucket for a key, or BUCKETS for the heap. An inconsistent key may be an early one."""
+    """The bucket for a key, or BUCKETS for the heap. One before the current goes to `early`."""
     cdef double position = (key - origin) * per_width  # NaN or inf when there is no window
     position = position if position < <double>BUCKETS else <double>BUCKETS
-    return <int>(position if position > current else current)
+    return <int>(position if position >= current else early)
 
 
 cdef inline bint push_bucket(
@@ -132,17 +143,26 @@ cdef inline bint push_heap(Frontier* frontier, double key, uint32_t node) noexce
     return heap_push(&frontier.heap, key, node)
 
 
-cdef inline bint move_window(Frontier* frontier) noexcept nogil:
+cdef inline bint move_window(Frontier* frontier, double first_key) noexcept nogil:
+    """Place an empty window, and fill it from the heap."""
     cdef Heap* heap = &frontier.heap
     cdef int index
-    place_window(frontier, heap.items[0].key)
+    place_window(frontier, first_key)
     while heap.size > 0:
-        index = bucket_for(heap.items[0].key, frontier.origin, frontier.per_width, 0)
+        index = bucket_for(heap.items[0].key, frontier.origin, frontier.per_width, 0, 0)
         if index == BUCKETS:
             break
         if not push_bucket(frontier, index, heap_pop(heap).node, 1):
             return False
     return True
+
+
+cdef inline int64_t pop_single(Frontier* frontier, const uint32_t** nodes) noexcept nogil:
+    cdef HeapItem item = heap_pop(&frontier.heap)
+    frontier.level = item.key
+    frontier.single = item.node
+    nodes[0] = &frontier.single
+    return 1
 
 
 cdef inline int64_t pop_nodes(
@@ -154,7 +174,9 @@ cdef inline int64_t pop_nodes(
     """
     cdef Bucket* bucket = &frontier.buckets[frontier.current]
     cdef int64_t count = bucket.top - bucket.base - frontier.taken
-    cdef HeapItem item
+    if rarely(frontier.keys_fall) and frontier.heap.size > 0:
+        if frontier.heap.items[0].key < current_key(frontier):
+            return pop_single(frontier, nodes)
     if count == 0:
         if bucket.base != NULL:
             retire(frontier, frontier.current)
@@ -163,16 +185,12 @@ cdef inline int64_t pop_nodes(
             if frontier.heap.size == 0 or frontier.heap.items[0].key >= bound:
                 return EXHAUSTED
             if frontier.width == 0:
-                item = heap_pop(&frontier.heap)
-                frontier.level = item.key
-                frontier.single = item.node
-                nodes[0] = &frontier.single
-                return 1
-            if not move_window(frontier):
+                return pop_single(frontier, nodes)
+            if not move_window(frontier, frontier.heap.items[0].key):
                 return OUT_OF_MEMORY
         frontier.current = first_in_use(frontier)
         frontier.opened += 1
-        if frontier.current > 0 and frontier.origin + frontier.current * frontier.width > bound:
+        if frontier.current > 0 and current_key(frontier) > bound:
             return EXHAUSTED
         bucket = &frontier.buckets[frontier.current]
         count = bucket.top - bucket.base
@@ -186,12 +204,16 @@ cdef inline int64_t pop_nodes(
     return count
 
 
-cdef inline void clear_frontier(Frontier* frontier) noexcept nogil:
+cdef inline void clear_window(Frontier* frontier) noexcept nogil:
     while frontier.in_use_count > 0:
         frontier.current = first_in_use(frontier)
         retire(frontier, frontier.current)
     frontier.current = 0
     frontier.taken = 0
+
+
+cdef inline void clear_frontier(Frontier* frontier) noexcept nogil:
+    clear_window(frontier)
     frontier.heap.size = 0
     frontier.heap.next_age = 0
 

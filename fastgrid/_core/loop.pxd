@@ -14,7 +14,8 @@ from .estimates cimport (
 )
 from .frontier cimport (
     BUCKETS, EXHAUSTED, OUT_OF_MEMORY, Frontier,
-    bucket_for, place_window, pop_nodes, push_bucket, push_heap, set_width,
+    bucket_for, clear_window, current_key, move_window, place_window, pop_nodes, push_bucket,
+    push_heap, set_width, window_is_empty,
 )
 from .jumps cimport EightJumps, FourJumps, relax_jumps
 from .labels cimport (
@@ -117,7 +118,8 @@ cdef inline Status relax(
 cdef inline void rank_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
     """Give each proposal its bucket, in short passes, which processors overlap best."""
     cdef Proposals proposals = search.proposals
-    cdef double scale = search.scale
+    cdef double scale = search.scale * search.greed
+    cdef double early = BUCKETS if search.frontier.keys_fall else search.frontier.current
     cdef double origin = search.frontier.origin
     cdef double per_width = search.frontier.per_width
     cdef double current = search.frontier.current
@@ -139,7 +141,7 @@ cdef inline void rank_proposals(Search* search, World* world, Estimate* estimate
     for index in range((proposals.count + LANES - 1) & -LANES):  # past the end, in whole vectors
         remaining = completed(&local, scale, cells[index], proposals.lookup[index])
         proposals.bucket[index] = bucket_for(
-            proposals.cost[index] + remaining, origin, per_width, current
+            proposals.cost[index] + remaining, origin, per_width, current, early
         )
 
 
@@ -173,6 +175,7 @@ cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate
     cdef Labels labels = search.labels[0]
     cdef Proposals proposals = search.proposals
     cdef Frontier* frontier = &search.frontier
+    cdef uint32_t frozen = search.frozen
     cdef int64_t index, bucket
     cdef uint32_t node
     cdef double remaining
@@ -180,30 +183,29 @@ cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate
     for index in range(proposals.count):
         node = proposals.node[index]
         bucket = proposals.bucket[index]
+        if rarely(labels.state[node] & frozen):
+            continue
         if not rarely(bucket == BUCKETS):
             filed &= push_bucket(
                 frontier, bucket, node, accept(search, world, &labels, &proposals, index)
             )
-        elif not labels.state[node] & search.frozen and accept(
-            search, world, &labels, &proposals, index
-        ):
+        elif accept(search, world, &labels, &proposals, index):
             remaining = completed(
-                estimate, search.scale, cell_of(search, world, node), proposals.lookup[index]
+                estimate, search.scale * search.greed, cell_of(search, world, node),
+                proposals.lookup[index],
             )
-            filed &= push_heap(
-                frontier, search.cost_factor * proposals.cost[index] + search.greed * remaining, node
-            )
+            filed &= push_heap(frontier, search.cost_factor * proposals.cost[index] + remaining, node)
     search.labels.dirty_count = labels.dirty_count
     search.proposals.count = 0
     return filed
 
 
 cdef inline void reach_goal(Search* search, uint32_t node, double cost) noexcept nogil:
-    if cost < search.best_cost:
+    if cost < search.best_cost and cost <= search.max_cost:
         search.best_cost = cost
         search.best_node = node
         # The margin lets go of the routes that tie with this one but for rounding.
-        search.bound = min(search.bound, cost * (1 - 1e-11) + search.credit)
+        search.bound = min(search.bound, cost * (1 - 1e-11) + search.credit - search.toll)
 
 
 cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) noexcept nogil:
@@ -211,7 +213,7 @@ cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) 
     cdef Labels labels = search.labels[0]
     cdef const uint32_t* nodes = NULL
     cdef bint diving = search.dive_rate > 0
-    cdef bint bounded = search.bound < INFINITY
+    cdef bint bounded
     cdef double most = 1 + search.expanded * search.dive_rate if diving else BATCH
     cdef int64_t size = 0
     cdef int64_t repeats = 0
@@ -220,6 +222,9 @@ cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) 
     cdef double cost
     if search.first_goal_wins and search.best_node >= 0:
         return FINISHED
+    if search.watched_goal >= 0 and rarely(labels.cost[search.watched_goal] != 0):
+        reach_goal(search, search.watched_goal, decoded(labels.cost[search.watched_goal]))
+    bounded = search.bound < INFINITY
     count = pop_nodes(
         &search.frontier, &nodes, <int64_t>min(most, <double>BATCH), diving,
         INFINITY if search.first_goal_wins else search.bound,
@@ -269,7 +274,7 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
     """Review the work. If it calls for another order, turn the frontier back into proposals."""
     cdef Frontier* frontier = &search.frontier
     cdef const uint32_t* nodes = NULL
-    cdef double first_key = frontier.origin + frontier.current * frontier.width
+    cdef double first_key = current_key(frontier)
     cdef Verdict verdict = judge(&search.review, frontier.opened)
     cdef int64_t count, index
     frontier.opened = 0
@@ -278,7 +283,8 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
         return True
     if verdict == CARRY_ON:
         return True
-    while True:
+    # The heap's keys hold for any width, but strict order comes with another estimate.
+    while not window_is_empty(frontier) or verdict == GO_STRICT and frontier.heap.size > 0:
         count = pop_nodes(frontier, &nodes, BATCH, False, INFINITY)
         if count == EXHAUSTED:
             break
@@ -288,6 +294,7 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
             if search.labels.state[nodes[index]] & PENDING:
                 propose_again(search, world, nodes[index])
     frontier.opened = 0
+    clear_window(frontier)
     if verdict == GO_STRICT:
         set_width(frontier, 0)
         # Strict order expands a node once only if the estimate is consistent to the last digit.
@@ -296,8 +303,7 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
             estimate.landmarks.quantum = estimate.landmarks.end_share = estimate.offset = 0
     else:
         set_width(frontier, frontier.width * (0.25 if verdict == NARROW else 4))
-    place_window(frontier, first_key)
-    return True
+    return move_window(frontier, first_key)
 
 
 cdef inline Status advance(
@@ -306,6 +312,10 @@ cdef inline Status advance(
     """Expand up to `budget` nodes. How the work is cut into calls does not change the result."""
     cdef Status status
     cdef int count
+    if search.frontier.origin == -INFINITY and search.proposals.count > 0:  # the starts, at cost 0
+        place_window(&search.frontier, remaining_cost(
+            estimate, search.scale * search.greed, cell_of(search, world, search.proposals.node[0])
+        ))
     while True:
         if search.batch_next == search.batch_size:
             if not file_proposals(search, world, estimate):

@@ -3,6 +3,7 @@
 cimport cython
 from cpython.buffer cimport PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES, PyBUF_WRITABLE
 from cpython.number cimport PyNumber_Index
+from cpython.unicode cimport PyUnicode_2BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
@@ -122,8 +123,8 @@ cdef class Path:
         cdef const Step* steps = self.moves.set.steps
         cdef int64_t index
         cdef int move
-        cdef list words = [None] * self.moves.set.count
-        cdef list spelled = [None] * self.route.steps
+        cdef bytearray is_used = bytearray(self.moves.set.count)
+        cdef char* used = is_used
         if len(letters) != 4:
             raise ValueError(
                 f"letters must be four, for north, east, south and west, not {letters!r}"
@@ -135,14 +136,16 @@ cdef class Path:
                 if abs(steps[move].drow) + abs(steps[move].dcol) > 1:
                     sep = " "
         for index in range(self.route.steps):
-            move = self.route.moves[index]
-            if words[move] is None:  # a negative count repeats nothing
-                words[move] = (
-                    north * -steps[move].drow + south * steps[move].drow
-                    + east * steps[move].dcol + west * -steps[move].dcol
-                )
-            spelled[index] = words[move]
-        return sep.join(spelled)
+            used[self.route.moves[index]] = True
+        words = {
+            move: (  # a negative count repeats nothing
+                north * -steps[move].drow + south * steps[move].drow
+                + east * steps[move].dcol + west * -steps[move].dcol + sep
+            )
+            for move in range(self.moves.set.count) if used[move]
+        }
+        text = PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, self.route.moves, self.route.steps)
+        return text.translate(words).removesuffix(sep)
 
     def waypoints(self):
         """The two ends, and the cells between them where the path turns."""

@@ -5,10 +5,10 @@ from libc.stdint cimport int64_t
 
 from .cells cimport Cells
 from .estimates cimport (
-    GeneralEstimate, LandmarkEstimate, PlanarEstimate,
+    MAX_BOXES, GeneralEstimate, LandmarkEstimate, PlanarEstimate,
     aim_general, aim_landmarks, aim_planar, is_planar,
 )
-from .frontier cimport place_window, set_width
+from .frontier cimport set_width
 from .jumps cimport Jumping, aim_jumps
 from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
 from .lattice cimport LatticeEstimate
@@ -16,7 +16,7 @@ from .model cimport TIGHTEST, Heuristic, Map, Metric, Summary, gap, is_open, row
 from .neighbours cimport Stepping, aim_steps
 from .platform cimport tune
 from .proposals cimport propose, reserve
-from .review cimport first_review
+from .review cimport first_review, no_review
 from .state cimport Search, reset_search, seed_sparse
 from .table cimport intern
 
@@ -100,11 +100,15 @@ cdef inline void choose_order(
         search.frozen = PENDING | EXPANDED
         search.first_goal_wins = True
         return
-    # With no use in being greedy, the optimum keeps the promise too.
-    if options.greed > 1 and not jumping and options.greed * summary.lowest >= summary.floor > 0:
+    # Where greed would be no quicker, the optimum keeps its promise too.
+    if options.greed >= 1.05 and not jumping and options.greed * summary.lowest >= summary.floor > 0:
         search.greed = options.greed
         search.frozen = EXPANDED
         search.first_goal_wins = True
+        # The bound survives disorder of up to (greed - 1) times the cheapest step, and no more.
+        set_width(&search.frontier, min(options.greed - 1, 1) * summary.lowest * grid.moves.shortest)
+        search.frontier.keys_fall = True
+        search.review = no_review()
         return
     if options.algorithm == ASTAR:
         if 2 * credit < (summary.floor - summary.lowest) * grid.moves.shortest * steps:
@@ -116,8 +120,6 @@ cdef inline void choose_order(
             search.dive_rate = tune(1, 1) / (steps + 1)
             width *= 0.5
     set_width(&search.frontier, width * tune(0, 1))
-    if options.algorithm == DIJKSTRA:
-        place_window(&search.frontier, 0)
     search.review = first_review(grid.rows * grid.cols)
 
 
@@ -145,12 +147,26 @@ cdef inline void choose_estimate(
         if grid.landmarks.rounding:  # which hides ties
             search.dive_rate *= tune(11, 0)
         set_width(&search.frontier, tune(12, 0.5) * search.frontier.width)
-    elif is_planar(grid, metric, targets.size):
+    # A box for each goal is slow, and only worth it where an exact estimate lets the search dive.
+    elif is_planar(grid, metric) and not (
+        1 < targets.size <= MAX_BOXES and (search.dive_rate > 0 or search.first_goal_wins)
+    ):
         plan.estimate = PLANAR
-        aim_planar(&plan.planar, grid, metric, targets.items[0], True)
+        aim_planar(&plan.planar, grid, metric, targets.items, targets.size)
     else:
         plan.estimate = GENERAL
         aim_general(&plan.general, grid, metric, targets.items, targets.size)
+
+
+cdef inline void watch_goal(
+    const Plan* plan, Search* search, const Map* grid, int64_t goal
+) noexcept nogil:
+    """Every route pays for a sole goal's cell, so a dear one need not hold up the search."""
+    search.watched_goal = goal
+    if (plan.estimate == PLANAR or plan.estimate == GENERAL) and grid.weights[goal] > search.scale:
+        search.toll = (
+            (grid.weights[goal] - search.scale) * grid.moves.share_entered * grid.moves.shortest
+        )
 
 
 cdef inline bint seed_jumps(
@@ -202,6 +218,10 @@ cdef inline bint launch(
         return False
     if jumping:
         return seed_jumps(plan, search, grid, query.starts[0], targets.items[0])
+    if targets.size == 1 and steps > 0 and not search.first_goal_wins and not (
+        query.options.single_steps
+    ):
+        watch_goal(plan, search, grid, targets.items[0])
     return seed_steps(plan, search, grid, query, targets)
 
 
@@ -210,3 +230,4 @@ cdef inline void follow_lattice(Plan* plan, Search* search) noexcept nogil:
     plan.estimate = LATTICE
     search.scale = 1
     search.safe_scale = search.credit = search.dive_rate = 0
+    search.toll = 0  # the lattice may have counted part of the last step

@@ -1,8 +1,7 @@
 # Keeping the buckets the right width. Wide ones expand nodes repeatedly; narrow ones give small
 # batches and overflow into the heap.
 
-from libc.stdint cimport int64_t
-from .platform cimport tune
+from libc.stdint cimport INT64_MAX, int64_t
 
 
 cdef enum:
@@ -29,6 +28,11 @@ cdef inline Review first_review(int64_t cells) noexcept nogil:
     return Review(min(cells // 8, 8192), 0, 0, SHORTEST_PERIOD, 0, 0)
 
 
+cdef inline Review no_review() noexcept nogil:
+    """For a search that repeats nothing and must keep its width."""
+    return Review(0, 0, 0, INT64_MAX, 0, 0)
+
+
 cdef inline bint is_due(const Review* review) noexcept nogil:
     return review.taken >= review.period or (
         review.repeats > min(review.allowance, HASTY_REPEATS) and 4 * review.repeats > review.taken
@@ -46,9 +50,9 @@ cdef inline Verdict judge(Review* review, int64_t buckets_opened) noexcept nogil
     review.period = SHORTEST_PERIOD + review.earlier_taken // 8
     if review.earlier_repeats > review.earlier_taken // 3 + review.allowance:
         return GO_STRICT
-    if tune(7, 6) * repeats > taken:
+    if 4 * repeats > taken:
         return NARROW
     # The last bucket is expanded whole, so buckets must stay small beside the search.
-    if tune(8, 64) * repeats < taken and taken < buckets_opened * min(review.earlier_taken // 128, <int64_t>tune(9, 128)):
+    if 16 * repeats < taken and taken < buckets_opened * min(review.earlier_taken // 128, 128):
         return WIDEN
     return CARRY_ON

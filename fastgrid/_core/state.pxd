@@ -32,6 +32,8 @@ cdef struct Search:
     bint first_goal_wins
     double max_cost
     double bound  # nodes with cost + estimate at or above it cannot matter
+    int64_t watched_goal  # a sole goal to be noticed as soon as it has a label, or -1
+    double toll  # what entering it costs at least, beyond the estimate
     double best_cost
     int64_t best_node  # -1 until a goal is taken
 
@@ -56,12 +58,13 @@ cdef inline void reset_search(Search* search) noexcept nogil:
     clear_frontier(&search.frontier)
     set_width(&search.frontier, 0)
     search.frontier.tie_margin = 0
+    search.frontier.keys_fall = False
     search.cost_factor = search.greed = search.scale = search.safe_scale = 1
-    search.credit = search.dive_rate = 0
+    search.credit = search.dive_rate = search.toll = 0
     search.frozen = 0
     search.first_goal_wins = False
     search.max_cost = search.bound = search.best_cost = INFINITY
-    search.best_node = -1
+    search.best_node = search.watched_goal = -1
     search.expanded = search.frontier.opened = 0
     search.batch_next = search.batch_size = search.proposals.count = 0
 
