@@ -1,0 +1,7 @@
+"""Map files and text, turned into weights."""
+
+from ._map import Map
+from .files import read_map
+from .text import parse_map
+
+__all__ = ["Map", "parse_map", "read_map"]

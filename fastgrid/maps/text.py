@@ -1,0 +1,105 @@
+"""Maps drawn in text, a character for each cell."""
+
+from collections.abc import Set
+from itertools import islice
+
+from .._constants import WALL
+from .._types import Cell
+from ._characters import CharacterGrid, Legend, checked_legend, split_lines
+from ._map import Map, check_size
+from .movingai import is_moving_ai, parse_moving_ai
+
+_DEFAULT_COSTS = {
+    ".": 1.0,
+    **{str(digit): float(digit) for digit in range(1, 10)},
+    **dict.fromkeys("xX#", WALL),
+}
+_CAPITAL_PAIRS = ("AB", "SG", "SE", "ST")
+_MARKER_PAIRS = (
+    *_CAPITAL_PAIRS,
+    *(pair.lower() for pair in _CAPITAL_PAIRS),
+    *(pair.capitalize() for pair in _CAPITAL_PAIRS),
+    *(pair.capitalize().swapcase() for pair in _CAPITAL_PAIRS),
+)
+_ARRAY_PUNCTUATION = frozenset(" \t,;[]")
+
+
+def parse_map(text: str, legend: Legend | None = None) -> Map:
+    """Read a map drawn in text, or the contents of a Moving AI ``.map`` file.
+
+    ``.`` costs 1, a digit from 1 to 9 costs that much, and any other character or missing
+    cell is a wall. In a maze drawn with ``#`` and no ``.``, spaces are floor. The start and
+    the goal are marked ``A``/``B``, ``S``/``G``, ``S``/``E`` or ``S``/``T``, and cost 1.
+    `legend` maps characters to weights, and overrides all of this.
+
+    >>> swamp = parse_map("A.~B\\nx3?", legend={"~": 4})
+    >>> swamp.weights.tolist()
+    [[1.0, 1.0, 4.0, 1.0], [inf, 3.0, inf, inf]]
+    >>> swamp.start, swamp.goal, swamp.unknown
+    ((0, 0), (0, 3), frozenset({'?'}))
+
+    Raises:
+        ValueError: The text is empty, binary, ambiguous or too large, or a marker is repeated.
+    """
+    legend = checked_legend(legend)
+    lines, first_number = split_lines(text)
+    if is_moving_ai(lines[0]):
+        return parse_moving_ai(lines, first_number, legend)
+
+    rows = [line.rstrip() for line in lines]
+    costs = _DEFAULT_COSTS | legend
+    if " " not in costs and "#" in text and "." not in text:
+        costs[" "] = 1.0
+    if costs.get(" ", WALL) != WALL:
+        rows = _with_trailing_floor(rows, lines)
+    grid = CharacterGrid(rows)
+
+    start, goal = _choose_markers(grid.alphabet - legend.keys())
+    markers = {marker for marker in (start, goal) if marker}
+    if not legend.keys() & {"0", "1"}:
+        _refuse_zeros_and_ones(grid.alphabet - markers)
+    start_cell, goal_cell = (_only_place(grid, marker, first_number) for marker in (start, goal))
+    costs |= dict.fromkeys(markers, 1.0)
+    return Map(grid.weights(costs), start_cell, goal_cell, grid.alphabet.difference(costs))
+
+
+def _with_trailing_floor(rows: list[str], lines: list[str]) -> list[str]:
+    """Give back the trailing spaces that are cells, such as a door in the east wall.
+
+    Those past the right edge of the drawing, or shared by every line, are only padding.
+    """
+    width = max(map(len, rows))
+    check_size(len(rows), width)
+    padding = min(len(line) - len(row) for line, row in zip(lines, rows, strict=True))
+    return [
+        row.ljust(min(width, len(line) - padding)) for line, row in zip(lines, rows, strict=True)
+    ]
+
+
+def _choose_markers(letters: Set[str]) -> tuple[str | None, str | None]:
+    held = [
+        (pair[0] if pair[0] in letters else None, pair[1] if pair[1] in letters else None)
+        for pair in _MARKER_PAIRS
+    ]
+    return next(filter(all, held), None) or next(filter(any, held), (None, None))
+
+
+def _only_place(grid: CharacterGrid, marker: str | None, first_number: int) -> Cell | None:
+    if marker is None:
+        return None
+    places = list(islice(grid.places(marker), 2))
+    if len(places) > 1:
+        both = " and ".join(f"{(row, col)} on line {row + first_number}" for row, col in places)
+        raise ValueError(
+            f"the marker {marker!r} stands twice, at {both}; keep one, or give {marker!r} "
+            "a weight in the legend if it is terrain"
+        )
+    return places[0]
+
+
+def _refuse_zeros_and_ones(terrain: Set[str]) -> None:
+    if "0" in terrain and terrain - _ARRAY_PUNCTUATION <= {"0", "1"}:
+        raise ValueError(
+            "a map of only 0 and 1 does not say which is the wall; if 1 is, give the legend "
+            "{'0': 1, '1': WALL}, or --legend 0=1,1=wall on the command line"
+        )
