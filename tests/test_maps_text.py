@@ -140,6 +140,9 @@ def test_zeros_and_ones_need_a_legend(text):
 
 def test_zeros_and_ones_with_a_legend():
     assert parse_map("010", {"0": 1, "1": WALL}).weights.tolist() == [[1, X, 1]]
+    assert parse_map("010", {"0": WALL}).weights.tolist() == [[X, 1, X]]
+    with pytest.raises(ValueError, match="which is the wall"):
+        parse_map("010", {"0": 1})
     assert parse_map("A11B").weights.tolist() == [[1, 1, 1, 1]]
 
 

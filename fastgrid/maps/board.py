@@ -48,8 +48,8 @@ def parse_board(text: str) -> Board:
     if len(lines) < 2:
         raise ValueError("the board is truncated: it needs an algorithm, a size N, then N rows")
     title_line, size_line, *row_lines = lines
-    title = title_line.text.strip(_SEPARATORS)
-    spelling = _ALGORITHM.fullmatch(re.sub(r"[ \t\xa0_-]", "", title.lower()))
+    title = " ".join(title_line.text.strip(_SEPARATORS).split())
+    spelling = _ALGORITHM.fullmatch(re.sub("[ _-]", "", title.lower()))
     if spelling is None:
         raise ValueError(
             f"{title_line.place(0)}: unknown algorithm {excerpt(title)}; "

@@ -56,8 +56,7 @@ def parse_map(text: str, legend: Legend | None = None) -> Map:
 
     start, goal = _choose_markers(grid.alphabet - legend.keys())
     markers = {marker for marker in (start, goal) if marker}
-    if not legend.keys() & {"0", "1"}:
-        _refuse_zeros_and_ones(grid.alphabet - markers)
+    _refuse_zeros_and_ones(grid.alphabet - markers, legend)
     start_cell, goal_cell = (_only_place(grid, marker, first_number) for marker in (start, goal))
     costs |= dict.fromkeys(markers, 1.0)
     return Map(grid.weights(costs), start_cell, goal_cell, grid.alphabet.difference(costs))
@@ -97,8 +96,11 @@ def _only_place(grid: CharacterGrid, marker: str | None, first_number: int) -> C
     return places[0]
 
 
-def _refuse_zeros_and_ones(terrain: Set[str]) -> None:
-    if "0" in terrain and terrain - _ARRAY_PUNCTUATION <= {"0", "1"}:
+def _refuse_zeros_and_ones(terrain: Set[str], legend: Legend) -> None:
+    digits = terrain - _ARRAY_PUNCTUATION
+    # A legend that only opens 0 would leave 1 open too, and send routes through the walls.
+    is_settled = "1" in legend or legend.get("0") == WALL or digits <= legend.keys()
+    if "0" in digits and digits <= {"0", "1"} and not is_settled:
         raise ValueError(
             "a map of only 0 and 1 does not say which is the wall; if 1 is, give the legend "
             "{'0': 1, '1': WALL}, or --legend 0=1,1=wall on the command line"
