@@ -18,13 +18,16 @@ from ._geometry import clearance, smooth
 from ._grid import Grid
 from ._implicit import astar_implicit
 from ._moves import Moves
+from ._plot import plot
 from ._search import astar, astar_flat, dijkstra, greedy
+from .maps import Map, parse_map, read_map
 
 __all__ = [
     "MAX_CELLS",
     "WALL",
     "FlowField",
     "Grid",
+    "Map",
     "Moves",
     "Path",
     "Search",
@@ -37,6 +40,9 @@ __all__ = [
     "distance_field",
     "flow_field",
     "greedy",
+    "parse_map",
+    "plot",
+    "read_map",
     "smooth",
     "tetromino",
 ]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._types import Weights
+from ._weights import open_cells
 
 Colour = tuple[int, int, int]
 
@@ -18,17 +19,12 @@ EXPLORED_OPACITY = 0.3
 # From the cheapest ground to the dearest, which stays well lighter than a wall.
 GROUND_COLOURS: tuple[Colour, ...] = ((250, 247, 236), (226, 204, 146), (166, 122, 76))
 
-_WALL_FROM = np.finfo(np.float32).max
 _GOLDEN_TURN = 0.381966
-
-
-def walls_of(weights: Weights) -> NDArray[np.bool_]:
-    return ~(weights < _WALL_FROM)
 
 
 def cost_range(weights: Weights) -> tuple[float, float]:
     """Return the weights that get the first and the last ground colour."""
-    costs = weights[~walls_of(weights)]
+    costs = weights[open_cells(weights)]
     if costs.size == 0:
         return 1.0, 2.0
     cheapest = float(costs.min())
@@ -52,7 +48,7 @@ def paint_terrain(weights: Weights) -> NDArray[np.uint8]:
     cheap, dear = cost_range(weights)
     share = (np.fmin(weights, dear, dtype=np.float64) - cheap) / (dear - cheap)
     pixels: NDArray[np.uint8] = ground_ramp()[(share * 255).astype(np.uint8)]
-    pixels[walls_of(weights)] = WALL_COLOUR
+    pixels[~open_cells(weights)] = WALL_COLOUR
     return pixels
 
 

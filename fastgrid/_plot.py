@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _palette as palette
+from ._core.path import Path
 from ._extras import require
 from ._types import Weights
-from ._weights import checked_weights
+from ._weights import checked_weights, open_cells
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +54,8 @@ def plot(
 
     _draw_terrain(ax, grid, mask)
     if cells is not None:
-        _draw_route(ax, cells, grid.shape)
+        wrap = path.moves.wrap if isinstance(path, Path) else (False, False)
+        _draw_route(ax, cells, grid.shape, wrap)
     ax.set(xlabel="col", ylabel="row")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
@@ -97,7 +99,7 @@ def _draw_terrain(ax: Axes, weights: Weights, explored: NDArray[np.bool_] | None
     colours = ListedColormap(palette.ground_ramp() / 255)
     cheap, dear = palette.cost_range(weights)
     ax.imshow(
-        np.where(palette.walls_of(weights), np.nan, weights.astype(np.float64)),
+        np.where(open_cells(weights), weights.astype(np.float64), np.nan),
         cmap=colours.with_extremes(bad=_unit_rgb(palette.WALL_COLOUR)),
         vmin=cheap,
         vmax=dear,
@@ -112,12 +114,12 @@ def _draw_terrain(ax: Axes, weights: Weights, explored: NDArray[np.bool_] | None
         ax.imshow(tint, origin="upper")
 
 
-def _draw_route(ax: Axes, cells: NDArray[np.float64], shape: tuple[int, ...]) -> None:
+def _draw_route(
+    ax: Axes, cells: NDArray[np.float64], shape: tuple[int, ...], wrap: tuple[bool, bool]
+) -> None:
     # A step over a wrapping edge would draw a line across the whole map: lift the pen there.
-    spans = np.abs(np.diff(cells, axis=0))
-    wraps = (spans == np.subtract(shape, 1)).any(axis=1) & (spans.max(axis=1) > 1)
-    is_stepwise = len(spans) > 1 and (spans[~wraps] <= 1).all()
-    broken = np.insert(cells, np.flatnonzero(wraps & is_stepwise) + 1, np.nan, axis=0)
+    crosses_edge = ((2 * np.abs(np.diff(cells, axis=0)) > shape) & wrap).any(axis=1)
+    broken = np.insert(cells, np.flatnonzero(crosses_edge) + 1, np.nan, axis=0)
     ax.plot(
         broken[:, 1],
         broken[:, 0],
