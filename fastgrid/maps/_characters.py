@@ -78,7 +78,9 @@ class CharacterGrid:
         is_ascii = all(map(str.isascii, rows))
         # NumPy pads short rows with code 0, which no text holds: it stands for a missing cell.
         padded = np.array(rows, dtype=f"{'S' if is_ascii else 'U'}{self.width}")
-        self._codes = padded.view(np.uint8 if is_ascii else np.uint32)
+        self._codes: NDArray[np.uint8 | np.uint32] = padded.view(
+            np.uint8 if is_ascii else np.uint32
+        )
         self.alphabet = self._ascii_alphabet() if is_ascii else frozenset().union(*rows)
 
     def _ascii_alphabet(self) -> frozenset[str]:

@@ -35,7 +35,7 @@ def read_image(path: Path, threshold: float) -> Map:
 
 
 def _decode(path: Path) -> Image:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
@@ -44,7 +44,7 @@ def _decode(path: Path) -> Image:
             ImageOps.exif_transpose(image, in_place=True)
         except Image.DecompressionBombError as error:
             raise ValueError(f"the image is too large; crop it or use .npy ({error})") from error
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise ValueError("it is not an image, or its header is truncated") from error
         except Exception as error:  # each decoder fails in its own way
             raise ValueError(f"the image is truncated or damaged ({error})") from error

@@ -1,0 +1,43 @@
+"""The terminal pictures of ``solve --show`` and ``solve --watch``."""
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console, Group
+
+from .. import Path, Search
+from .. import _palette as palette
+from .animation import play
+from .canvas import Canvas, Mark
+from .output import counted
+from .problem import Problem
+
+# At this first pace, flooding a map of any size takes about 7 s.
+_FIRST_SHARE_OF_CELLS = 1 / 5000
+
+
+class RouteView:
+    def __init__(self, problem: Problem, *, on_stderr: bool) -> None:
+        self._console = Console(stderr=on_stderr)
+        self._canvas = Canvas(problem.weights, self._console)
+        self._cell_count = problem.weights.size
+        self._ends = [
+            Mark(problem.start, "A", palette.START_COLOUR),
+            Mark(problem.goal, "B", palette.GOAL_COLOUR),
+        ]
+
+    def animate(self, search: Search) -> None:
+        def draw() -> Group:
+            explored = search.explored
+            caption = f"{counted(int(np.count_nonzero(explored)), 'cell')} explored"
+            return self._canvas.draw(self._ends, caption, "any key skips", explored=explored)
+
+        play(self._console, search.step, draw, max(1, self._cell_count * _FIRST_SHARE_OF_CELLS))
+
+    def show(self, path: Path | None, explored: NDArray[np.bool_] | None) -> None:
+        marks, caption = self._ends, "no route"
+        if path is not None:
+            marks = [Mark(np.asarray(path), "*", palette.ROUTE_COLOUR), *marks]
+            caption = f"{counted(len(path) - 1, 'step')}, cost {path.cost:.10g}"
+        if explored is not None:
+            caption += f", {counted(int(np.count_nonzero(explored)), 'cell')} explored"
+        self._console.print(self._canvas.draw(marks, caption, explored=explored), crop=False)

@@ -1,0 +1,76 @@
+"""``fastgrid solve``: a route on a map, as compass directions."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from .. import Grid, Path
+from .._extras import require
+from .._weights import open_cells
+from .output import Status, complain, write_atomically
+from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
+
+SUMMARY = "Print the cheapest route on a map as compass directions."
+
+_EXPANSIONS_A_CALL = 10**9
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_problem_arguments(parser)
+    parser.add_argument(
+        "algorithm",
+        nargs="?",
+        type=lambda name: name.lower().replace("a*", "astar"),
+        choices=("astar", "dijkstra", "greedy"),
+        default="astar",
+        help="default: astar; greedy may return a dearer route",
+    )
+    parser.add_argument(
+        "--moves", type=int, choices=(4, 8), default=4, help="8 allows diagonals (default: 4)"
+    )
+    parser.add_argument("--show", action="store_true", help="draw the route on the map")
+    parser.add_argument("--watch", action="store_true", help="animate the search")
+
+
+def run(arguments: Namespace) -> Status:
+    draws = arguments.show or arguments.watch
+    if draws:
+        require("rich", "--watch" if arguments.watch else "--show")
+    problem = load_problem(arguments, markers="AB")
+    # One entry point whatever is drawn, so that ties fall the same way with every option.
+    grid = Grid(problem.weights, moves=arguments.moves)
+    search = grid.search(problem.start, problem.goal, algorithm=arguments.algorithm)
+    if draws:
+        from .route_view import RouteView
+
+        view = RouteView(problem, on_stderr=arguments.json)
+        if arguments.watch:
+            view.animate(search)
+    while not search.step(_EXPANSIONS_A_CALL):
+        pass
+    path = search.path
+
+    if arguments.png:
+        from .png import route_png
+
+        write_atomically(arguments.png, route_png(problem, path, search.explored))
+    if draws:
+        view.show(path, search.explored if arguments.watch else None)
+    if arguments.json:
+        print(json.dumps(_as_json(path)))
+    if path is None:
+        complain(_why_no_route(problem))
+        return Status.UNSOLVED
+    if not arguments.json:
+        print(path.directions())
+    return Status.SOLVED
+
+
+def _as_json(path: Path | None) -> dict[str, object]:
+    if path is None:
+        return {"cost": None, "directions": None, "points": None}
+    return {"cost": path.cost, "directions": path.directions(), "points": path.points}
+
+
+def _why_no_route(problem: Problem) -> str:
+    cause = "" if open_cells(problem.weights[problem.goal]) else ": the goal is a wall"
+    return f"no route from {problem.start} to {problem.goal}{cause}{unknown_hint(problem.unknown)}"

@@ -1,0 +1,64 @@
+"""``fastgrid tetromino``: the fewest pieces that join the start to the target."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from .._extras import how_to_install, is_installed
+from ..tetromino import Search
+from .output import Status, complain, counted, write_atomically
+from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
+
+SUMMARY = "Join the start to the target with the fewest tetrominoes."
+
+_OBSTACLES = frozenset("oO")
+_EXPANSIONS_A_CALL = 10**9
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_problem_arguments(parser)
+
+
+def run(arguments: Namespace) -> Status:
+    problem = load_problem(arguments, markers="st")
+    search = Search(problem.weights, problem.start, problem.goal)
+    view = None
+    if sys.stdout.isatty() and not arguments.json:
+        if is_installed("rich"):
+            from .tetromino_view import TetrominoView
+
+            view = TetrominoView(problem)
+            view.animate(search)
+        else:
+            complain(how_to_install("rich", "the live view"))
+    while not search.step(_EXPANSIONS_A_CALL):
+        pass
+    pieces = search.pieces
+
+    # Saved before the view waits for keys, so that Ctrl-C there loses nothing.
+    if arguments.png:
+        from .png import pieces_png
+
+        write_atomically(arguments.png, pieces_png(problem, pieces or []))
+    if view:
+        view.browse(search)
+    if arguments.json:
+        print(json.dumps({"pieces": pieces}))
+    if pieces is None:
+        complain(_why_unsolved(problem, search.enclosed))
+        return Status.UNSOLVED
+    if not arguments.json:
+        print(counted(len(pieces), "piece"))
+        if view is None:
+            for piece in pieces:
+                print(*(f"{row},{col}" for row, col in piece))
+    return Status.SOLVED
+
+
+def _why_unsolved(problem: Problem, enclosed: bool) -> str:
+    cause = (
+        "the target is enclosed: no open route joins it to the start"
+        if enclosed
+        else "the pieces do not fit: a route is open, but whole tetrominoes cannot follow it"
+    )
+    return cause + unknown_hint(problem.unknown - _OBSTACLES)
