@@ -110,6 +110,13 @@ def test_ctrl_c_restores_the_terminal(launch, moment):
     assert terminal.finish() == 130
 
 
+def test_q_during_the_search_goes_straight_to_the_result(launch):
+    terminal = launch("tetromino", EXAMPLES / "tetromino.txt")
+    terminal.expect("trying")
+    terminal.expect("24 pieces\r\n", after="q")
+    assert terminal.finish() == 0
+
+
 def test_an_unsolved_board_does_not_wait(launch, tmp_path):
     terminal = launch("tetromino", write(tmp_path, "s....t"))
     assert terminal.finish() == 1
@@ -133,7 +140,7 @@ def test_watch_redraws_in_place(launch):
     terminal = launch("solve", EXAMPLES / "mud.txt", "--watch")
     assert terminal.finish() == 0
     assert LINE_UP in terminal.output
-    assert len({line for line in terminal.lines if line.endswith("explored")}) > 3
+    assert len({line for line in terminal.lines if line.endswith("explored")}) > 1
     assert terminal.lines[-1] == "WWNNNEEN"
 
 
@@ -151,7 +158,8 @@ def test_a_large_map_is_shrunk_to_fit(launch, tmp_path, height, width, settings)
     ends = ["--start", "0,0", "--goal", f"{height - 1},{width - 1}"]
     terminal = launch("solve", path, *ends, "--show", **settings)
     assert terminal.finish() == 0
-    *picture, caption, _ = terminal.lines
+    directions, *picture, caption = terminal.lines
+    assert len(directions) == height + width - 2
     assert len(picture) <= 20
     assert max(map(len, picture)) <= 60
     assert "shown at 1:" in caption

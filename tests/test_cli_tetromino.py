@@ -5,9 +5,6 @@ import pytest
 from cli_support import EXAMPLES, complaint, run, write
 from PIL import Image
 
-from fastgrid import SearchLimitError
-from fastgrid.cli import main, tetromino
-
 
 @pytest.mark.parametrize("text", ["s...t\n", "\ufeffS...T \r\n\r\n"])
 def test_piped_output_lists_the_pieces(tmp_path, text):
@@ -50,11 +47,6 @@ def test_a_board_needs_a_target(tmp_path):
     assert "put t on" in complaint(run("tetromino", write(tmp_path, "s....")))
 
 
-def test_a_search_that_hits_its_limit_is_an_error_not_a_no(monkeypatch, capsys):
-    class Endless(tetromino.Search):
-        def step(self, _):
-            raise SearchLimitError("too many states")
-
-    monkeypatch.setattr(tetromino, "Search", Endless)
-    assert main(["tetromino", str(EXAMPLES / "tetromino.txt"), "--json"]) == 2
-    assert capsys.readouterr() == ("", "fastgrid: too many states\n")
+def test_a_search_that_hits_its_limit_is_an_error_not_a_no(tmp_path):
+    path = write(tmp_path, "s" + "." * 20_000 + "t")
+    assert "limit of 10 states" in complaint(run("tetromino", path, "--json", "--max-states", "10"))

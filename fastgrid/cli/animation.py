@@ -8,11 +8,13 @@ from rich.live import Live
 
 from .keyboard import Keyboard
 
+SKIP_HELP = "any key skips"
+
 _FRAME_SECONDS = 1 / 20
-# Each frame does a little more than the last, so the time shown grows only with the logarithm
-# of the work: about 3 s for 250 times the first frame's work, and 13 s for a million times.
-_ACCELERATION = 1.04
-_MOST_A_FRAME = 10**8
+# After a steady start the pace doubles each second, so the time shown grows only with the
+# logarithm of the work: a million times the first second's work is over in 23 s.
+_STEADY_SECONDS = 3
+_MOST_DOUBLINGS = 30
 
 
 def can_animate(console: Console) -> bool:
@@ -28,18 +30,21 @@ def play(
     console: Console,
     step: Callable[[int], bool],
     draw: Callable[[], RenderableType],
-    first_budget: float = 1,
-) -> None:
-    """Alternate `step(budget)` and `draw()` until the search ends or a key is pressed."""
+    expansions_a_second: float,
+) -> list[str]:
+    """Alternate `step(budget)` and `draw()` to the end, or until keys are pressed: return those."""
     if not can_animate(console):
-        return
-    budget = first_budget
+        return []
     with Keyboard() as keyboard, in_place(console) as live:
+        began, done = time.monotonic(), 0
         while True:
-            next_frame = time.monotonic() + _FRAME_SECONDS
-            if step(int(budget)):
-                return
+            seconds = time.monotonic() - began
+            speedup = 2 ** min(seconds - _STEADY_SECONDS, _MOST_DOUBLINGS)
+            due = int(expansions_a_second * (seconds + speedup))
+            if step(due - done):
+                return []
+            done = due
             live.update(draw(), refresh=True)
-            if keyboard.wait(max(0, next_frame - time.monotonic())):
-                return
-            budget = min(budget * _ACCELERATION, _MOST_A_FRAME)
+            next_frame = began + seconds + _FRAME_SECONDS
+            if keys := keyboard.wait(max(0, next_frame - time.monotonic())):
+                return keys

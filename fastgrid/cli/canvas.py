@@ -97,7 +97,8 @@ class Canvas:
     ) -> NDArray[Any]:
         # Along the rows first, where the cells are next to each other in memory.
         for axis, step in ((1, self._layout.cols), (0, self._layout.rows)):
-            cells = combine.reduceat(cells, np.arange(0, cells.shape[axis], step), axis, dtype)
+            if step > 1:
+                cells = combine.reduceat(cells, np.arange(0, cells.shape[axis], step), axis, dtype)
         return cells
 
     def _shrink_terrain(self) -> tuple[NDArray[np.str_], NDArray[np.uint8]]:
@@ -109,6 +110,7 @@ class Canvas:
             for digit in range(2, 10):
                 glyphs[weights == digit] = str(digit)
             glyphs[(glyphs == ".") & (weights != 1)] = "~"
+            return glyphs, palette.paint_terrain(weights)
         colours = self._over_tiles(np.add, palette.paint_terrain(weights), np.float32)
         return glyphs, (colours / area[..., np.newaxis]).round().astype(np.uint8)
 

@@ -6,13 +6,14 @@ from rich.console import Console, Group
 
 from .. import Path, Search
 from .. import _palette as palette
-from .animation import play
+from .animation import SKIP_HELP, play
 from .canvas import Canvas, Mark
 from .output import counted
 from .problem import Problem
 
-# At this first pace, flooding a map of any size takes about 7 s.
-_FIRST_SHARE_OF_CELLS = 1 / 5000
+_SLOWEST_CELLS_A_SECOND = 16
+# From this first pace, flooding a map of any size takes about 9 s.
+_SHARE_OF_CELLS_A_SECOND = 1 / 60
 
 
 class RouteView:
@@ -28,10 +29,14 @@ class RouteView:
     def animate(self, search: Search) -> None:
         def draw() -> Group:
             explored = search.explored
-            caption = f"{counted(int(np.count_nonzero(explored)), 'cell')} explored"
-            return self._canvas.draw(self._ends, caption, "any key skips", explored=explored)
+            return self._canvas.draw(self._ends, _count(explored), SKIP_HELP, explored=explored)
 
-        play(self._console, search.step, draw, max(1, self._cell_count * _FIRST_SHARE_OF_CELLS))
+        pace = max(_SLOWEST_CELLS_A_SECOND, self._cell_count * _SHARE_OF_CELLS_A_SECOND)
+        play(self._console, search.step, draw, pace)
+
+    def would_scroll_away(self, text: str) -> bool:
+        """Whether printing `text` under the picture might push it off the screen."""
+        return self._console.file.isatty() and len(text) > self._console.width
 
     def show(self, path: Path | None, explored: NDArray[np.bool_] | None) -> None:
         marks, caption = self._ends, "no route"
@@ -39,5 +44,9 @@ class RouteView:
             marks = [Mark(np.asarray(path), "*", palette.ROUTE_COLOUR), *marks]
             caption = f"{counted(len(path) - 1, 'step')}, cost {path.cost:.10g}"
         if explored is not None:
-            caption += f", {counted(int(np.count_nonzero(explored)), 'cell')} explored"
+            caption += f", {_count(explored)}"
         self._console.print(self._canvas.draw(marks, caption, explored=explored), crop=False)
+
+
+def _count(explored: NDArray[np.bool_]) -> str:
+    return f"{counted(int(np.count_nonzero(explored)), 'cell')} explored"

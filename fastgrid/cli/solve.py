@@ -53,16 +53,23 @@ def run(arguments: Namespace) -> Status:
         from .png import route_png
 
         write_atomically(arguments.png, route_png(problem, path, search.explored))
+    answer = _answer(path, arguments.json)
     if draws:
+        if view.would_scroll_away(answer):
+            print(answer, end="", flush=True)
+            answer = ""
         view.show(path, search.explored if arguments.watch else None)
-    if arguments.json:
-        print(json.dumps(_as_json(path)))
+    print(answer, end="")
     if path is None:
         complain(_why_no_route(problem))
         return Status.UNSOLVED
-    if not arguments.json:
-        print(path.directions())
     return Status.SOLVED
+
+
+def _answer(path: Path | None, as_json: bool) -> str:
+    if as_json:
+        return json.dumps(_as_json(path)) + "\n"
+    return "" if path is None else path.directions() + "\n"
 
 
 def _as_json(path: Path | None) -> dict[str, object]:

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .._extras import how_to_install, is_installed
-from ..tetromino import Search
+from ..tetromino import MAX_STATES, Search
 from .output import Status, complain, counted, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
 
@@ -17,11 +17,18 @@ _EXPANSIONS_A_CALL = 10**9
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_problem_arguments(parser)
+    parser.add_argument(
+        "--max-states",
+        type=int,
+        default=MAX_STATES,
+        metavar="N",
+        help=f"give up after generating this many states (default: {MAX_STATES})",
+    )
 
 
 def run(arguments: Namespace) -> Status:
     problem = load_problem(arguments, markers="st")
-    search = Search(problem.weights, problem.start, problem.goal)
+    search = Search(problem.weights, problem.start, problem.goal, max_states=arguments.max_states)
     view = None
     if sys.stdout.isatty() and not arguments.json:
         if is_installed("rich"):

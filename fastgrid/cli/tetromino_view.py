@@ -7,7 +7,7 @@ from rich.console import Console, Group
 from .. import _palette as palette
 from .._types import Cell
 from ..tetromino import Search
-from .animation import can_animate, in_place, play
+from .animation import SKIP_HELP, can_animate, in_place, play
 from .canvas import Canvas, Mark
 from .keyboard import Keyboard
 from .output import counted
@@ -16,6 +16,7 @@ from .problem import Problem
 # Without the letters that the map file uses: o, s, t and x.
 _PIECE_GLYPHS = "abcdefghijklmnpqruvwyz"
 _NEWEST_GLYPH = "@"
+_STATES_A_SECOND = 8
 _QUIT_KEYS = ("q", "enter", "escape", "ctrl-d")
 _PIECES_MOVED = {
     **dict.fromkeys(("right", "down", "n", "l", " "), 1),
@@ -28,6 +29,7 @@ class TetrominoView:
     def __init__(self, problem: Problem) -> None:
         self._console = Console()
         self._canvas = Canvas(problem.weights, self._console)
+        self._has_quit = False
         self._ends = [
             Mark(problem.start, "S", palette.START_COLOUR),
             Mark(problem.goal, "T", palette.GOAL_COLOUR),
@@ -37,15 +39,15 @@ class TetrominoView:
         def draw() -> Group:
             chain = search.chain
             caption = f"trying {counted(len(chain), 'piece')}; {_counts(search)}"
-            return self._draw(chain, caption, "any key skips")
+            return self._draw(chain, caption, SKIP_HELP)
 
-        play(self._console, search.step, draw)
+        self._has_quit = "q" in play(self._console, search.step, draw, _STATES_A_SECOND)
 
     def browse(self, search: Search) -> None:
         """Let the user step through a finished search's solution, and leave it on the screen."""
         pieces = search.pieces or []
         keyboard = Keyboard()
-        if pieces and keyboard.is_present and can_animate(self._console):
+        if pieces and not self._has_quit and keyboard.is_present and can_animate(self._console):
             with keyboard, in_place(self._console) as live:
                 keys, shown = keyboard.keys(), len(pieces)
                 while True:
