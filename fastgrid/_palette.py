@@ -10,7 +10,7 @@ from ._weights import open_cells
 
 Colour = tuple[int, int, int]
 
-WALL_COLOUR: Colour = (43, 52, 69)
+WALL_COLOUR: Colour = (50, 55, 64)  # any bluer, and a 256-colour terminal shows it as teal
 ROUTE_COLOUR: Colour = (222, 36, 64)
 START_COLOUR: Colour = (16, 150, 72)
 GOAL_COLOUR: Colour = (124, 58, 237)

@@ -51,7 +51,7 @@ def test_json_without_a_route(tmp_path):
 def test_no_route_lists_unfamiliar_characters_as_text(tmp_path):
     line = complaint(run("solve", write(tmp_path, "A~\x1bxB")), status=1)
     assert "'\\x1b', '~'" in line
-    assert "--legend" in line
+    assert "--legend '~=1'" in line
 
 
 def test_a_goal_on_a_wall_is_no_route():

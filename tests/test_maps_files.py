@@ -126,9 +126,14 @@ def test_transparent_black_is_open(tmp_path):
     for path in (
         saved(Image.fromarray(pixels), tmp_path / "alpha.png"),
         saved(indexed, tmp_path / "palette.png", transparency=1),
-        saved(Image.fromarray(np.uint16(OPEN)), tmp_path / "deep.png", transparency=1),
     ):
         assert read_map(path).weights.tolist() == WEIGHTS
+
+
+def test_a_transparent_level_of_deep_grey_is_open(tmp_path):
+    pytest.importorskip("PIL", minversion="11", reason="older versions may not write this file")
+    path = saved(Image.fromarray(np.uint16(OPEN)), tmp_path / "a.png", transparency=1)
+    assert read_map(path).weights.tolist() == WEIGHTS
 
 
 @pytest.mark.parametrize(

@@ -97,10 +97,11 @@ def unknown_hint(unknown: Set[str]) -> str:
     if not unknown:
         return ""
     characters = sorted(unknown)
+    example = next(filter(str.isprintable, characters), "~")
     listed = ", ".join(map(repr, characters[:_MOST_LISTED]))
     if len(characters) > _MOST_LISTED:
         listed += f" and {len(characters) - _MOST_LISTED} more"
     return (
         f"; unfamiliar characters were read as walls: {listed}. "
-        f"To open one, give its cost, as in --legend {characters[0] + '=1'!r}"
+        f"To open one, give its cost, as in --legend {example + '=1'!r}"
     )
