@@ -21,7 +21,9 @@ def generate_heights(seed: int) -> NDArray[np.float64]:
     noise = np.random.default_rng(seed).normal(size=SHAPE)
     frequency = np.hypot(np.fft.fftfreq(SHAPE[0])[:, np.newaxis], np.fft.rfftfreq(SHAPE[1]))
     heights = np.fft.irfft2(np.fft.rfft2(noise) / (1 + (frequency * 70) ** 2) ** 1.6, SHAPE)
-    return (heights - heights.min()) / np.ptp(heights)
+    heights -= heights.min()
+    heights /= heights.max()
+    return heights
 
 
 def main(destination: str) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 from .._constants import WALL
 from .._types import Cell
 from ._characters import CharacterGrid, Legend, checked_legend, split_lines
-from ._map import Map, check_size
+from ._map import Map
 from .movingai import is_moving_ai, parse_moving_ai
 
 _DEFAULT_COSTS = {
@@ -46,13 +46,10 @@ def parse_map(text: str, legend: Legend | None = None) -> Map:
     if is_moving_ai(lines[0]):
         return parse_moving_ai(lines, first_number, legend)
 
-    rows = [line.rstrip() for line in lines]
     costs = _DEFAULT_COSTS | legend
     if " " not in costs and "#" in text and "." not in text:
         costs[" "] = 1.0
-    if costs.get(" ", WALL) != WALL:
-        rows = _with_trailing_floor(rows, lines)
-    grid = CharacterGrid(rows)
+    grid = CharacterGrid(_without_padding(lines, spaces_are_floor=costs.get(" ", WALL) != WALL))
 
     start, goal = _choose_markers(grid.alphabet - legend.keys())
     markers = {marker for marker in (start, goal) if marker}
@@ -62,17 +59,17 @@ def parse_map(text: str, legend: Legend | None = None) -> Map:
     return Map(grid.weights(costs), start_cell, goal_cell, grid.alphabet.difference(costs))
 
 
-def _with_trailing_floor(rows: list[str], lines: list[str]) -> list[str]:
-    """Give back the trailing spaces that are cells, such as a door in the east wall.
+def _without_padding(lines: list[str], spaces_are_floor: bool) -> list[str]:
+    """Drop trailing spaces, except those that are floor, such as a door in the east wall.
 
-    Those past the right edge of the drawing, or shared by every line, are only padding.
+    Those past the right edge of the drawing, or shared by every line, are always padding.
     """
-    width = max(map(len, rows))
-    check_size(len(rows), width)
-    padding = min(len(line) - len(row) for line, row in zip(lines, rows, strict=True))
-    return [
-        row.ljust(min(width, len(line) - padding)) for line, row in zip(lines, rows, strict=True)
-    ]
+    if not spaces_are_floor:
+        return [line.rstrip() for line in lines]
+    drawn = [len(line.rstrip()) for line in lines]
+    width = max(drawn)
+    shared = min(len(line) - length for line, length in zip(lines, drawn, strict=True))
+    return [line[: min(width, len(line) - shared)] for line in lines]
 
 
 def _choose_markers(letters: Set[str]) -> tuple[str | None, str | None]:
