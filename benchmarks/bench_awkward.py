@@ -107,7 +107,9 @@ def spelled(cells):
 
 POCKET = np.pad(np.pad(np.zeros((9, 9), bool), 1, constant_values=True), (395, SIZE - 406))
 noise = partial(maps.noise, size=SIZE)
-test_weights = as_test(race(name, moves, make) for name, make in WEIGHTS.items() for moves in (4, 8))
+test_weights = as_test(
+    race(name, moves, make) for name, make in WEIGHTS.items() for moves in (4, 8)
+)
 test_layouts = as_test(race(name, 4, noise, convert) for name, convert in LAYOUTS.items())
 test_options = as_test(
     [

@@ -56,7 +56,7 @@ def _selected_cells(index: Any, shape: tuple[int, ...]) -> NDArray[np.int64]:
     rows, cols = shape
     if isinstance(index, tuple) and len(index) == 2 and all(type(p) is slice for p in index):
         first = np.arange(*index[0].indices(rows), dtype=np.int64)
-        return np.add.outer(first * cols, np.arange(*index[1].indices(cols), dtype=np.int64))
+        return first[:, None] * cols + np.arange(*index[1].indices(cols), dtype=np.int64)
     row_starts = np.broadcast_to(np.arange(rows, dtype=np.int64)[:, None] * cols, shape)
     offsets = np.broadcast_to(np.arange(cols, dtype=np.int64), shape)
     return np.asarray(row_starts[index] + offsets[index])

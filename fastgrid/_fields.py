@@ -44,9 +44,10 @@ class FlowField:
         return self._cost
 
     def step(self, cells: CellsLike) -> NDArray[np.int64]:
-        """The next cell for each of `(n, 2)` cells, or for one. Goals and cut-off cells stay put."""
+        """The next cell for `(n, 2)` cells, or for one. Goals and cut-off cells stay put."""
         if isinstance(cells, np.ndarray) and cells.dtype.kind == "i" and cells.shape[1:] == (2,):
-            return step_agents(self._next_moves, self._moves, np.require(cells, np.int64, "CA"))
+            agents = np.require(cells, np.int64, ["C", "A"])
+            return step_agents(self._next_moves, self._moves, agents)
         flat = flat_cells(cells, self._cost.shape, "cells")
         stepped = self.step(np.column_stack(np.divmod(flat, self._cost.shape[1])))
         return stepped[0] if is_cell(cells) else stepped

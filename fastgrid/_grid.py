@@ -112,8 +112,8 @@ class Grid:
             goal_cells = goal_cells.repeat(len(start_cells))
         if len(start_cells) != len(goal_cells):
             raise ValueError(
-                f"there are {len(start_cells)} starts and {len(goal_cells)} goals; give one of each "
-                "for every query"
+                f"there are {len(start_cells)} starts and {len(goal_cells)} goals; give one of "
+                "each for every query"
             )
         threads = workers or _cores()
         return find_many(

@@ -11,13 +11,13 @@ from ._core.owned import label_regions
 from ._core.potentials import interleave, quantise
 from ._core.queries import field
 from ._core.terrain import Terrain
-from ._moves import Moves
+from ._moves import Moves, with_mean_cost
 from ._types import Weights
+from ._weights import LARGEST, open_cells
 
 _GROUP: Final = 8  # lanes that fill one vector
 _MOST_LANES: Final = 32
 _MOST_REGIONS: Final = 4
-_LARGEST: Final = np.finfo(np.float32).max
 _BLOCK_CELLS: Final = 1 << 20
 
 
@@ -85,14 +85,14 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
 
 def _tame_outliers(weights: Weights) -> bool:
     """Lower the weights that would use up the potentials' range. Returns whether all are equal."""
-    is_open = weights < _LARGEST
+    is_open = open_cells(weights)
     sample = weights.ravel()[:: weights.size // 4096 | 1]
-    sample = sample[(sample > 0) & (sample < _LARGEST)]
+    sample = sample[(sample > 0) & open_cells(sample)]
     if sample.size:
         typical = float(np.quantile(sample.astype(np.float64), 0.75))
-        ceiling = np.float32(min(typical * sum(weights.shape), float(_LARGEST)))
+        ceiling = np.float32(min(typical * sum(weights.shape), float(LARGEST)))
         np.minimum(weights, ceiling, out=weights, where=is_open)
-    lowest = weights.min(initial=_LARGEST, where=is_open)
+    lowest = weights.min(initial=LARGEST, where=is_open)
     return bool(weights.max(initial=0, where=is_open) <= lowest)
 
 
@@ -104,7 +104,7 @@ def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:
     if uniform or moves.cost == "mean":
         return True, 0, moves
     if len(set(moves.lengths)) == 1:
-        return True, moves.lengths[0] / 2, Moves(**dict(moves._arguments(), cost="mean"))
+        return True, moves.lengths[0] / 2, with_mean_cost(moves)
     return False, 0, moves
 
 

@@ -124,6 +124,11 @@ def _restore(arguments: dict[str, Any]) -> Moves:
     return Moves(**arguments)
 
 
+def with_mean_cost(moves: Moves) -> Moves:
+    """The same moves, paying the mean of their two cells."""
+    return _restore(moves._arguments() | {"cost": "mean"})
+
+
 def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")

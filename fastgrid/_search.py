@@ -106,8 +106,7 @@ def astar_flat(weights: ArrayLike, width: int, start: int, goal: int) -> NDArray
     path = astar(flat.reshape(-1, width), *ends)
     if path is None:
         return None
-    cells = np.asarray(path)[::-1]
-    return cells[:, 0] * width + cells[:, 1]
+    return path.rows[::-1] * width + path.cols[::-1]
 
 
 def _integer(name: str, value: Any) -> int:

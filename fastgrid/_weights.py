@@ -13,7 +13,7 @@ from ._types import Weights
 
 _ARRAY: Final = np.ndarray
 _FLOAT32: Final = np.dtype(np.float32)
-_LARGEST: Final = np.finfo(np.float32).max
+LARGEST: Final = np.finfo(np.float32).max
 _WALL_BITS: Final = np.float32(WALL).view(np.uint32)
 _OPEN_BITS: Final = np.float32(1).view(np.uint32)
 _BLOCK_CELLS: Final = 1 << 16
@@ -56,7 +56,7 @@ def owned_weights(weights: ArrayLike) -> Weights:
 
 def open_cells(weights: Weights) -> NDArray[np.bool_]:
     """Where checked weights are not walls."""
-    return weights < _LARGEST
+    return weights < LARGEST
 
 
 def real_array(values: ArrayLike) -> NDArray[Any]:
@@ -107,8 +107,8 @@ def _refuse_occupancy_map(weights: Weights, dtype: np.dtype[Any]) -> None:
     costs = weights[is_open & (weights > 0)]
     if 2 * len(costs) < np.count_nonzero(is_open) or costs.min() == costs.max():
         raise ValueError(
-            f"this {dtype} grid looks like an occupancy map: its open cells are mostly 0, or just 0 "
-            "and one other value. Read as costs, its obstacles would be walked through. Pass "
+            f"this {dtype} grid looks like an occupancy map: its open cells are mostly 0, or just "
+            "0 and one other value. Read as costs, its obstacles would be walked through. Pass "
             '`grid == 0` if 0 is free, `grid != 0` if 0 is blocked, or `grid.astype("float32")` '
             "if these really are costs"
         )

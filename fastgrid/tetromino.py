@@ -104,10 +104,12 @@ class Search:
             while self._core and not self._finished and self.expanded < end:
                 if self.generated > self._max_states:
                     raise SearchLimitError(
-                        f"the search stopped at its limit of {self._max_states:,} states, so whether "
-                        "the pieces fit is not known; try a smaller board, or raise max_states"
+                        f"the search stopped at its limit of {self._max_states:,} states, so "
+                        "whether the pieces fit is not known; raise it, or try a smaller board"
                     )
-                self._finished = self._core.advance(min(end - self.expanded, _SLICE))
+                self._finished = self._core.advance(
+                    int(min(end - self.expanded, _SLICE, self._max_states / 1000 + 1))
+                )
                 if self._finished and self._core.solved:
                     self.pieces = self._read_chain()
             return self._finished

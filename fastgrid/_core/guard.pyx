@@ -26,20 +26,20 @@ cdef object guards = weakref.WeakSet()
 cdef bint has_this_thread(const Cells* threads) noexcept:
     cdef int64_t index
     for index in range(threads.size):
-        if threads.items[index] == PyThread_get_thread_ident():
+        if threads.items[index] == <int64_t>PyThread_get_thread_ident():
             return True
     return False
 
 
 cdef int add_this_thread(Cells* threads) except -1:
-    if not append(threads, PyThread_get_thread_ident()):
+    if not append(threads, <int64_t>PyThread_get_thread_ident()):
         raise MemoryError
     return 0
 
 
 cdef void remove_this_thread(Cells* threads) noexcept:
     cdef int64_t index = threads.size - 1
-    while index > 0 and threads.items[index] != PyThread_get_thread_ident():
+    while index > 0 and threads.items[index] != <int64_t>PyThread_get_thread_ident():
         index -= 1
     threads.size -= 1
     threads.items[index] = threads.items[threads.size]
@@ -50,7 +50,7 @@ cdef void keep_only_this_thread(Cells* threads) noexcept:
     cdef int64_t kept = 0
     for index in range(threads.size):
         threads.items[kept] = threads.items[index]
-        kept += threads.items[index] == PyThread_get_thread_ident()
+        kept += threads.items[index] == <int64_t>PyThread_get_thread_ident()
     threads.size = kept
 
 

@@ -12,7 +12,7 @@ from .lines cimport bit_at, bits_from, bits_up_to, is_set
 from .model cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Lines, Map, row_of,
 )
-from .platform cimport leading_zeros, rarely, trailing_zeros, tune
+from .platform cimport leading_zeros, rarely, trailing_zeros
 from .proposals cimport reserve
 from .state cimport Entry, Search, propose_sparse
 from .table cimport intern
@@ -20,7 +20,7 @@ from .table cimport intern
 
 cdef enum:
     LONGEST_SWEEP = 64
-    LONGEST_SWEEP_AWAY = 16
+    LONGEST_SWEEP_AWAY = 24
 
 
 cdef struct Jumping:
@@ -138,7 +138,7 @@ cdef inline void sweep(
     cdef bint towards_goal = (
         drow * (jumping.goal_row - row) > 0 and dcol * (jumping.goal_col - col) >= 0
     )
-    cdef int64_t longest = <int64_t>(tune(4, 64) if towards_goal else tune(5, 16))
+    cdef int64_t longest = LONGEST_SWEEP if towards_goal else LONGEST_SWEEP_AWAY
     cdef int64_t length = 0
     while (
         is_set(open_bits, bit + down)

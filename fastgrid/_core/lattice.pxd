@@ -13,7 +13,6 @@ from libc.stdlib cimport free, malloc
 
 from .labels cimport decoded
 from .model cimport Map, is_open, row_of, set_shape
-from .platform cimport tune
 
 
 cdef enum:
@@ -65,7 +64,7 @@ cdef inline bint is_cut_off(const LatticeEstimate* estimate, uint32_t cell) noex
 cdef inline int side_bits_for(const Map* grid) noexcept nogil:
     """Finer lattices guide better, and cost more: both grow with the map."""
     cdef int bits = 2
-    while (grid.rows * grid.cols) >> (3 * bits) > tune(3, 2048):
+    while (grid.rows * grid.cols) >> (3 * bits) > 2048:
         bits += 1
     return bits
 

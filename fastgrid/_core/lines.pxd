@@ -5,9 +5,13 @@
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport malloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from .model cimport JumpBits, Lines, Map
+
+
+cdef enum:
+    ABREAST = 4
 
 
 cdef inline int64_t bit_at(const Lines* lines, int64_t line, int64_t position) noexcept nogil:
@@ -73,56 +77,58 @@ cdef inline void place_lines(Lines* lines, uint64_t* storage) noexcept nogil:
 cdef inline void fill_rows(Lines* lines, const uint64_t* packed, const Map* grid) noexcept nogil:
     cdef int64_t width = lines.stride // 64
     cdef int64_t cols = grid.cols
-    cdef int64_t last = (cols + 1) >> 6  # holds the right border
+    cdef uint64_t before_border = (<uint64_t>1 << ((cols + 1) & 63)) - 1
     cdef uint64_t* out = lines.open
+    cdef const uint64_t* source
+    cdef uint64_t carry, bits
     cdef int64_t row, word
+    cdef int shift
     for row in range(grid.rows):
         out += width
-        out[0] = bits_from(packed, row * cols) << 1
-        for word in range(1, width):
-            out[word] = bits_from(packed, row * cols + 64 * word - 1)
-        out[last] &= (<uint64_t>1 << ((cols + 1) & 63)) - 1
+        source = packed + (row * cols >> 6)
+        shift = row * cols & 63
+        carry = 0
+        for word in range(width):
+            bits = bits_from(source + word, shift)
+            out[word] = bits << 1 | carry
+            carry = bits >> 63
+        out[width - 1] &= before_border
 
 
-cdef inline void swap_quadrants(uint64_t* block, int size, uint64_t mask) noexcept nogil:
+cdef inline void swap_quadrants(uint64_t* blocks, int size, uint64_t mask) noexcept nogil:
     cdef int base, index
     cdef uint64_t differing
     for base in range(32 // size):
-        for index in range(2 * size * base, 2 * size * base + size):
-            differing = ((block[index] >> size) ^ block[index + size]) & mask
-            block[index] ^= differing << size
-            block[index + size] ^= differing
+        for index in range(ABREAST * 2 * size * base, ABREAST * (2 * size * base + size)):
+            differing = ((blocks[index] >> size) ^ blocks[index + ABREAST * size]) & mask
+            blocks[index] ^= differing << size
+            blocks[index + ABREAST * size] ^= differing
 
 
-cdef inline void transpose(Lines* target, const Lines* source) noexcept nogil:
+cdef inline void transpose_blocks(
+    Lines* target, const Lines* source, int64_t down, int64_t across
+) noexcept nogil:
+    """ABREAST blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
     cdef int64_t source_width = source.stride // 64
     cdef int64_t target_width = target.stride // 64
-    cdef int64_t source_lines = source.words // source_width
-    cdef int64_t target_lines = target.words // target_width
-    cdef uint64_t* out = target.open
-    cdef uint64_t[64] block
-    cdef uint64_t any_open, all_open
-    cdef int64_t down, across, index, count
-    for down in range(target_width):
-        count = min(64, source_lines - 64 * down)
-        for across in range(source_width):
-            any_open = 0
-            all_open = ~any_open if count == 64 else 0
-            for index in range(count):
-                block[index] = source.open[(64 * down + index) * source_width + across]
-                any_open |= block[index]
-                all_open &= block[index]
-            for index in range(count, 64):
-                block[index] = 0
-            if any_open != 0 and ~all_open != 0:
-                swap_quadrants(block, 32, 0x00000000FFFFFFFFULL)
-                swap_quadrants(block, 16, 0x0000FFFF0000FFFFULL)
-                swap_quadrants(block, 8, 0x00FF00FF00FF00FFULL)
-                swap_quadrants(block, 4, 0x0F0F0F0F0F0F0F0FULL)
-                swap_quadrants(block, 2, 0x3333333333333333ULL)
-                swap_quadrants(block, 1, 0x5555555555555555ULL)
-            for index in range(min(64, target_lines - 64 * across)):
-                out[(64 * across + index) * target_width + down] = block[index]
+    cdef int64_t count = min(64, source.words // source_width - 64 * down)
+    cdef int64_t outputs = min(64 * ABREAST, target.words // target_width - 64 * across)
+    cdef const uint64_t* words = source.open + 64 * down * source_width + across
+    cdef uint64_t* out = target.open + 64 * across * target_width + down
+    cdef uint64_t[64 * ABREAST] blocks
+    cdef int64_t index
+    for index in range(count):  # lanes past the end of a line hold other bits, which go unused
+        memcpy(blocks + ABREAST * index, words + index * source_width, 8 * ABREAST)
+    memset(blocks + ABREAST * count, 0, 8 * ABREAST * (64 - count))
+    swap_quadrants(blocks, 32, 0x00000000FFFFFFFFULL)
+    swap_quadrants(blocks, 16, 0x0000FFFF0000FFFFULL)
+    swap_quadrants(blocks, 8, 0x00FF00FF00FF00FFULL)
+    swap_quadrants(blocks, 4, 0x0F0F0F0F0F0F0F0FULL)
+    swap_quadrants(blocks, 2, 0x3333333333333333ULL)
+    swap_quadrants(blocks, 1, 0x5555555555555555ULL)
+    for index in range(outputs):
+        out[0] = blocks[ABREAST * (index & 63) + (index >> 6)]
+        out += target_width
 
 
 cdef inline bint build_lines(const Map* grid) noexcept nogil:
@@ -131,6 +137,7 @@ cdef inline bint build_lines(const Map* grid) noexcept nogil:
     cdef bint with_cols = grid.moves.compass == 8
     cdef int64_t row_words = size_lines(&jumps.rows, grid.rows, grid.cols)
     cdef int64_t col_words = size_lines(&jumps.cols, grid.cols, grid.rows) if with_cols else 0
+    cdef int64_t group, down
     jumps.storage = <uint64_t*>malloc(8 * (row_words + col_words))
     if jumps.storage == NULL:
         return False
@@ -139,7 +146,9 @@ cdef inline bint build_lines(const Map* grid) noexcept nogil:
     mark_stops(&jumps.rows, 0, jumps.rows.words)
     if with_cols:
         place_lines(&jumps.cols, jumps.storage + row_words)
-        transpose(&jumps.cols, &jumps.rows)
+        for group in range((jumps.rows.stride // 64 - 1) // ABREAST + 1):
+            for down in range(jumps.cols.stride // 64):
+                transpose_blocks(&jumps.cols, &jumps.rows, down, ABREAST * group)
         mark_stops(&jumps.cols, 0, jumps.cols.words)
     return True
 

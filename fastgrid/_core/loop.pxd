@@ -214,7 +214,7 @@ cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) 
     cdef const uint32_t* nodes = NULL
     cdef bint diving = search.dive_rate > 0
     cdef bint bounded
-    cdef double most = 1 + search.expanded * search.dive_rate if diving else BATCH
+    cdef double most = BATCH
     cdef int64_t size = 0
     cdef int64_t repeats = 0
     cdef int64_t count, index
@@ -225,8 +225,10 @@ cdef inline Status take_batch(Search* search, World* world, Estimate* estimate) 
     if search.watched_goal >= 0 and rarely(labels.cost[search.watched_goal] != 0):
         reach_goal(search, search.watched_goal, decoded(labels.cost[search.watched_goal]))
     bounded = search.bound < INFINITY
+    if diving:
+        most = min(most, 1 + max(search.expanded - search.dive_steps, 0) * search.dive_rate)
     count = pop_nodes(
-        &search.frontier, &nodes, <int64_t>min(most, <double>BATCH), diving,
+        &search.frontier, &nodes, <int64_t>most, diving,
         INFINITY if search.first_goal_wins else search.bound,
     )
     if count <= 0:

@@ -14,7 +14,6 @@ from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
 from .lattice cimport LatticeEstimate
 from .model cimport TIGHTEST, Heuristic, Map, Metric, Summary, gap, is_open, row_of
 from .neighbours cimport Stepping, aim_steps
-from .platform cimport tune
 from .proposals cimport propose, reserve
 from .review cimport first_review, no_review
 from .state cimport Search, reset_search, seed_sparse
@@ -115,11 +114,12 @@ cdef inline void choose_order(
             search.scale = summary.floor
             search.credit = credit
         if summary.ties_likely and search.scale == summary.floor > 0:
-            # Of all the routes that tie, one will do, so follow the newest. Batches grow with the
-            # work, which keeps the ties that are followed in vain to a fraction of it.
-            search.dive_rate = tune(1, 1) / (steps + 1)
+            # Of all the routes that tie, one will do, so follow the newest. If it is blocked,
+            # batches grow with the work, which keeps the ties followed in vain in proportion to it.
+            search.dive_steps = steps
+            search.dive_rate = 3.0 / (steps + 1)
             width *= 0.5
-    set_width(&search.frontier, width * tune(0, 1))
+    set_width(&search.frontier, width)
     search.review = first_review(grid.rows * grid.cols)
 
 
@@ -145,8 +145,8 @@ cdef inline void choose_estimate(
         plan.estimate = LANDMARKS
         aim_landmarks(&plan.landmarks, grid, metric, targets.items, targets.size)
         if grid.landmarks.rounding:  # which hides ties
-            search.dive_rate *= tune(11, 0)
-        set_width(&search.frontier, tune(12, 0.5) * search.frontier.width)
+            search.dive_rate = 0
+        set_width(&search.frontier, 0.5 * search.frontier.width)
     # A box for each goal is slow, and only worth it where an exact estimate lets the search dive.
     elif is_planar(grid, metric) and not (
         1 < targets.size <= MAX_BOXES and (search.dive_rate > 0 or search.first_goal_wins)

@@ -16,7 +16,6 @@
 #endif
 #endif
 
-static inline double tune(int i, double d) { static double v[26]; if (__builtin_expect(!v[i],0)) { char n[3]={'T','a'+i,0}; char*e=getenv(n); v[i]=e?atof(e):-1; } return v[i]<0?d:v[i]; } /*TUNE*/
 static inline uint64_t fg_bits_of(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
 static inline double fg_double_of(uint64_t b) { double x; memcpy(&x, &b, 8); return x; }
 static inline uint32_t fg_float_bits(float x) { uint32_t b; memcpy(&b, &x, 4); return b; }

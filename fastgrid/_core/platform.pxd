@@ -5,7 +5,6 @@ from libc.stdlib cimport realloc
 
 
 cdef extern from "platform.h" nogil:
-    double tune(int index, double default)
     uint64_t bits_of "fg_bits_of"(double value)
     double double_of "fg_double_of"(uint64_t bits)
     uint32_t float_bits "fg_float_bits"(float value)

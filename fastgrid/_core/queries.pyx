@@ -12,11 +12,11 @@ from .engine cimport Job, Workspace, begin, raise_for, trace
 from .labels cimport EXPANDED, Labels, decoded, move_to
 from .model cimport is_open
 from .path cimport adopt
-from .plan cimport DIJKSTRA, Algorithm, Query
+from .plan cimport ASTAR, DIJKSTRA, GREEDY, Algorithm, Options, Query
 from .route cimport Route
 from .terrain cimport Terrain
 
-ALGORITHMS = {"astar": 0, "dijkstra": 1, "greedy": 2}
+ALGORITHMS = {"astar": <int>ASTAR, "dijkstra": <int>DIJKSTRA, "greedy": <int>GREEDY}
 
 
 def find(
@@ -26,9 +26,8 @@ def find(
     """The path from `start` to one goal or to the cheapest of many, or None."""
     cdef int64_t start_cell = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
     cdef int64_t goal_cell
-    cdef Query query = Query(
-        &start_cell, 1, &goal_cell, 1, read_options(algorithm, heuristic, greed, max_cost, closest)
-    )
+    cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
+    cdef Query query = Query(&start_cell, 1, &goal_cell, 1, options)
     cdef Workspace workspace
     cdef Route route
     if is_one_cell(goal):
@@ -84,11 +83,9 @@ def field(Terrain terrain not None, cells, role, max_cost, *, bint backwards, bi
     cdef Workspace workspace
     cdef int64_t first, index
     sources = read_cells(cells, terrain.grid.rows, terrain.grid.cols, role)
-    cdef Query query = Query(
-        <const int64_t*>data_of(sources), len(sources), NULL, 0,
-        read_options(DIJKSTRA, None, 1.0, max_cost, False),
-    )
-    query.options.backwards = backwards
+    cdef Options options = read_options(DIJKSTRA, None, 1.0, max_cost, False)
+    options.backwards = backwards
+    cdef Query query = Query(<const int64_t*>data_of(sources), len(sources), NULL, 0, options)
     costs = np.empty(terrain.weights.shape)
     moves = np.empty(terrain.weights.shape, np.uint16) if with_moves else None
     cdef double* costs_out = <double*>data_of(costs)

@@ -12,7 +12,7 @@ from .engine cimport DONE, Workspace, begin, raise_for, trace
 from .labels cimport CHUNK, EXPANDED, Labels
 from .owned cimport OwnedTerrain
 from .path cimport adopt
-from .plan cimport Algorithm, Query
+from .plan cimport Algorithm, Options, Query
 from .route cimport Route
 from .state cimport Search as SearchState
 
@@ -49,11 +49,11 @@ cdef class Search:
         self.terrain = terrain
         self.start = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
         self.goals = read_cells(goal, terrain.grid.rows, terrain.grid.cols, "goal")
+        cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
+        options.single_steps = True
         cdef Query query = Query(
-            &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals),
-            read_options(algorithm, heuristic, greed, max_cost, closest),
+            &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals), options
         )
-        query.options.single_steps = True
         terrain.enter()
         try:
             terrain.check_start(self.start, closest, "start")

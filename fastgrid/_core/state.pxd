@@ -26,7 +26,10 @@ cdef struct Search:
     double credit  # how far that may overestimate
     double safe_scale  # one that needs no credit, for strict order
     uint8_t frozen  # nodes in these states are never filed again
-    double dive_rate  # while above 0, batches are of the newest 1 + expanded * dive_rate nodes
+    # While the rate is above 0, a batch is the newest node, and this many more for each expansion
+    # past the first `dive_steps`.
+    double dive_rate
+    int64_t dive_steps
 
     # The end.
     bint first_goal_wins

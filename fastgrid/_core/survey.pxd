@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .lines cimport bits_from
 from .model cimport Map, Summary, is_open
-from .platform cimport AVX2, float_bits, float_of, survey_avx2, tune
+from .platform cimport AVX2, float_bits, float_of, survey_avx2
 
 
 cdef enum:
@@ -162,15 +162,19 @@ cdef inline int count_bits(uint64_t word) noexcept nogil:
 
 
 cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept nogil:
-    """Whether a sample has few enough corners. Each one is a node, at the price of several cells."""
+    """Whether a sample has few corners, each a node at the price of several cells, or is a maze.
+
+    Corridors one cell wide have many corners, but give single steps no width to work in batches.
+    """
     cdef uint64_t span = (grid.rows - 2) * grid.cols
     cdef uint32_t fraction = 0
     cdef int open_count = 0
     cdef int corners = 0
+    cdef int squares = 0
     cdef int64_t cell
     cdef uint64_t here, next_right, below, below_right
     cdef int _
-    for _ in range(min(<int>(span // 256), 128)):
+    for _ in range(min(<int>(span // 256), 64)):
         fraction += 0x9E3779B9U
         cell = (fraction * (span - 64)) >> 32
         here = bits_from(packed, cell)
@@ -178,8 +182,9 @@ cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept 
         below = bits_from(packed, cell + grid.cols)
         below_right = bits_from(packed, cell + grid.cols + 1)
         open_count += count_bits(here)
+        squares += count_bits(here & next_right & below & below_right)
         # Exactly one wall among four cells.
         corners += count_bits(
             (here & next_right & (below ^ below_right)) | (below & below_right & (here ^ next_right))
         )
-    return tune(6, 8) * corners <= open_count
+    return 3 * corners <= open_count or 20 * squares <= open_count

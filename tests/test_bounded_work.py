@@ -1,0 +1,145 @@
+"""Inputs that make a fast design blow up, judged by the nodes expanded and by the cost."""
+
+import numpy as np
+import pytest
+from reference import close
+from worlds import FAMILIES
+
+import fastgrid
+from fastgrid import WALL, Grid
+
+SIZE = 512
+START, GOAL = (10, 30), (500, 400)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def noise(rng):
+    return rng.uniform(1, 10, (SIZE, SIZE)).astype(np.float32)
+
+
+def optimum(weights, moves=4, start=START, goal=GOAL):
+    return fastgrid.distance_field(weights, start, moves=moves)[goal]
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+@pytest.mark.parametrize("family", [*FAMILIES, "1e-3 apart"])
+def test_at_most_three_expansions_a_cell(rng, family, moves):
+    make = FAMILIES.get(family, lambda rng, shape: 1 + 1e-3 * rng.random(shape))
+    weights = make(rng, (SIZE, SIZE)).astype(np.float32)
+    weights[300, 5:] = WALL
+    best = optimum(weights, moves)
+    for search in (fastgrid.astar, fastgrid.dijkstra):
+        path = search(weights, START, GOAL, moves=moves)
+        assert path.cost == close(best)
+        assert path.expanded <= 3 * weights.size
+
+
+@pytest.mark.parametrize("cheap", [1e-4, 0])
+def test_one_cheap_cell_does_not_weaken_the_estimate(noise, cheap):
+    ends = (200, 200), (300, 330)
+    usual = fastgrid.astar(noise, *ends).expanded
+    grid = Grid(noise)
+    noise[250, 260] = grid[250, 260] = cheap
+    for path in (fastgrid.astar(noise, *ends), grid.astar(*ends)):
+        assert path.cost == close(optimum(noise, 4, *ends))
+        assert path.expanded < 1.1 * usual
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+@pytest.mark.parametrize("goal", [(511, 511), (511, 200), (77, 511)])
+@pytest.mark.parametrize("weight", [1, 0.1])
+def test_open_ground_expands_little_more_than_the_path(weight, goal, moves):
+    path = fastgrid.astar(np.full((SIZE, SIZE), weight), (0, 0), goal, moves=moves)
+    assert path.expanded < 1.1 * len(path)
+    path = fastgrid.astar_implicit((SIZE, SIZE), (0, 0), goal, moves=moves)
+    assert path.expanded < 1.1 * len(path)
+
+
+def test_greed_expands_no_cell_twice(rng):
+    weights = rng.uniform(1, 2, (SIZE, SIZE))
+    weights[450, 50:451] = weights[50:451, 450] = WALL
+    ends = (100, 100), (500, 500)
+    best = fastgrid.astar(weights, *ends)
+    search = Grid(weights).search(*ends, greed=2)
+    assert search.step(weights.size)
+    assert search.path.expanded == search.explored.sum() < best.expanded
+    assert best.cost < search.path.cost <= 2 * best.cost
+    assert fastgrid.astar(weights, *ends, greed=2, max_cost=best.cost).cost == best.cost
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_landmarks_beside_a_huge_weight(rng, noise, moves):
+    noise[:, SIZE // 2] = 1e8
+    grid = Grid(noise, moves)
+    grid.prepare()
+    field = grid.distance_field(START)
+    for goal in map(tuple, rng.integers(SIZE, size=(20, 2))):
+        assert grid.astar(START, goal).cost == close(field[goal])
+
+
+def test_every_agent_crosses_a_plateau_of_zeros(noise):
+    noise[100:400, 100:400] = 0
+    flow = fastgrid.flow_field(noise, GOAL)
+    moved_to = flow.step(np.indices(noise.shape).reshape(2, -1).T) @ [SIZE, 1]
+    for _ in range(18):  # doubles the number of steps each time
+        moved_to = moved_to[moved_to]
+    assert set(moved_to.tolist()) == {GOAL[0] * SIZE + GOAL[1]}
+
+
+def test_ten_thousand_goals(rng, noise):
+    goals = rng.integers(300, SIZE, (10_000, 2))
+    path, plain = fastgrid.astar(noise, START, goals), fastgrid.dijkstra(noise, START, goals)
+    assert path.cost == plain.cost == fastgrid.distance_field(noise, START)[tuple(goals.T)].min()
+    assert path.expanded <= plain.expanded
+
+
+def test_a_walled_in_goal_does_not_flood_the_map():
+    weights = np.ones((2000, 2000), np.float32)
+    weights[1500:1511, 1500:1511] = WALL
+    weights[1501:1510, 1501:1510] = 1
+    assert fastgrid.astar(weights, START, (1505, 1505)) is None
+    search = Grid(weights).search(START, (1505, 1505))
+    assert search.step(2000)
+    assert search.path is None
+    path = fastgrid.astar(weights, START, (1505, 1505), closest=True)
+    assert path[-1] in [(1499, 1505), (1505, 1499)]
+    assert path.expanded < 20_000
+
+
+def test_a_grid_remembers_that_a_goal_is_out_of_reach(noise):
+    noise[:, 200] = WALL
+    grid = Grid(noise)
+    assert grid.astar(START, GOAL) is None
+    search = grid.search((0, 0), (511, 511))
+    assert search.step(0)
+    assert (search.path, search.explored.any()) == (None, False)
+
+
+def test_a_dear_goal_does_not_flood_the_map(noise):
+    noise[20, 40] = 1e9
+    assert fastgrid.astar(noise, START, (20, 40)).expanded < 2000
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_the_fast_methods_are_used(rng, noise, moves):
+    """Naming a heuristic turns the lattice and the landmarks off; slicing turns jumps off."""
+    name = "manhattan" if moves == 4 else "octile"
+    rows, cols = np.indices((SIZE, SIZE))
+    hills = Grid(10 + 4 * (np.sin(rows / 40) + np.sin(cols / 50)), moves)
+    assert 2 * hills.astar(START, GOAL).expanded < hills.astar(START, GOAL, heuristic=name).expanded
+
+    grid = Grid(noise, moves)
+    plain = grid.astar(START, GOAL).expanded
+    grid.prepare()
+    assert 5 * grid.astar(START, GOAL).expanded < plain
+
+    rooms = np.ones((SIZE, SIZE), bool)
+    rooms[100::200, 10:] = rooms[200::200, :-10] = False
+    stepping = Grid(rooms, moves).search(START, GOAL)
+    stepping.step(10**6)
+    assert 50 * fastgrid.astar(rooms, START, GOAL, moves=moves).expanded < stepping.expanded
