@@ -1,5 +1,6 @@
 """Reading NumPy-style keys and values as a list of changes to a grid."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,9 @@ def changes(key: Any, value: Any, shape: tuple[int, ...]) -> tuple[NDArray[np.in
     index = as_index(key, shape)
     cells = _selected_cells(index, shape)
     given = real_array(value)
+    masked = np.asarray(getattr(given, "mask", False))
     try:
-        negative = np.broadcast_to(np.ma.filled(given < 0, False), cells.shape)
+        negative = np.broadcast_to((np.asarray(given) < 0) & ~masked, cells.shape)
     except ValueError:
         raise ValueError(
             f"weights of shape {given.shape} do not fit the selected cells, of shape {cells.shape}"
@@ -53,10 +55,14 @@ def changes(key: Any, value: Any, shape: tuple[int, ...]) -> tuple[NDArray[np.in
 
 
 def _selected_cells(index: Any, shape: tuple[int, ...]) -> NDArray[np.int64]:
-    rows, cols = shape
-    if isinstance(index, tuple) and len(index) == 2 and all(type(p) is slice for p in index):
-        first = np.arange(*index[0].indices(rows), dtype=np.int64)
-        return first[:, None] * cols + np.arange(*index[1].indices(cols), dtype=np.int64)
-    row_starts = np.broadcast_to(np.arange(rows, dtype=np.int64)[:, None] * cols, shape)
-    offsets = np.broadcast_to(np.arange(cols, dtype=np.int64), shape)
+    row_starts, offsets = _index_views(shape)
     return np.asarray(row_starts[index] + offsets[index])
+
+
+@functools.lru_cache(maxsize=8)
+def _index_views(shape: tuple[int, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Two views of this shape that add up to the flat index. Each holds only one side."""
+    rows, cols = shape
+    row_starts = np.arange(0, rows * cols, cols, dtype=np.int64)[:, None]
+    offsets = np.arange(cols, dtype=np.int64)
+    return np.broadcast_to(row_starts, shape), np.broadcast_to(offsets, shape)

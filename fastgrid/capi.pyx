@@ -61,7 +61,9 @@ cdef void fastgrid_close(fastgrid_handle handle) noexcept:
         Py_DECREF(<object>handle)
 
 
-cdef int find_route(Job* job, const Map* grid, int64_t start, int64_t goal, Route* route) noexcept nogil:
+cdef int find_route(
+    Job* job, const Map* grid, int64_t start, int64_t goal, Route* route
+) noexcept nogil:
     cdef Query query = Query(&start, 1, &goal, 1, Options(ASTAR, TIGHTEST, 1, INFINITY, 0, 0, 0))
     cdef Status status
     if not is_open(grid.weights[start]):

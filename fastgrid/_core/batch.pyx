@@ -63,12 +63,12 @@ cdef class Batch:
 
     cdef Status run_for(self, Worker* worker, double seconds) noexcept nogil:
         cdef double deadline = monotonic() + seconds
-        cdef Query query
+        cdef Query query = Query(NULL, 1, NULL, 1, self.options)
         cdef Status status
         while worker.next < worker.end or self.claim(worker):
             status = RUNNING
             if not worker.in_query:
-                query = Query(self.starts + worker.next, 1, self.goals + worker.next, 1, self.options)
+                query.starts, query.goals = self.starts + worker.next, self.goals + worker.next
                 status = begin(worker.job, &worker.grid, &query)
             if status == RUNNING:
                 status = resume(worker.job, slice_for(worker.job))

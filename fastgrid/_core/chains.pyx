@@ -126,7 +126,7 @@ cdef class ChainSearch(CustomSearch):
         return memory != 0
 
     cdef int64_t remember(self, int64_t memory, int64_t cell, int64_t anchor) noexcept nogil:
-        """Add a cell if it is watched from this anchor. -1, also passed on, when memory runs out."""
+        """Add a cell if it is watched from this anchor. -1, passed on, means out of memory."""
         if memory < 0 or self.apart(cell, anchor) >= self.watch_radius[cell]:
             return memory
         memory = intern(&self.memories, <uint64_t>cell << 32 | memory)
@@ -154,7 +154,9 @@ cdef class ChainSearch(CustomSearch):
                 kept = self.remember(kept, anchor + offsets[part], anchor)
         if kept < 0:
             return False
-        node = intern(&self.search.table, <uint64_t>kept << MEMORY_SHIFT | anchor << SHAPE_BITS | shape)
+        node = intern(
+            &self.search.table, <uint64_t>kept << MEMORY_SHIFT | anchor << SHAPE_BITS | shape
+        )
         if node == known:
             for part in range(4):
                 nearest = min(nearest, self.distances[anchor + offsets[part]])

@@ -69,7 +69,8 @@ cdef inline double current_key(const Frontier* frontier) noexcept nogil:
 
 cdef inline bint window_is_empty(const Frontier* frontier) noexcept nogil:
     cdef const Bucket* bucket = &frontier.buckets[frontier.current]
-    return frontier.in_use_count == (bucket.base != NULL and bucket.base + frontier.taken == bucket.top)
+    cdef bint spent = bucket.base != NULL and bucket.base + frontier.taken == bucket.top
+    return frontier.in_use_count == spent
 
 
 cdef inline void retire(Frontier* frontier, int64_t index) noexcept nogil:

@@ -109,9 +109,9 @@ cdef class ImplicitSearch(CustomSearch):
             )
         if self.metric != NULL and cost < length * (1 - 1e-12):
             raise ValueError(
-                f"step_cost{(source, target, move)} returned {value!r}, less than the move's length "
-                f"of {length!r}, so a named heuristic would overestimate; leave it out, pass your "
-                "own, or shorten the lengths in Moves"
+                f"step_cost{(source, target, move)} returned {value!r}, less than the move's "
+                f"length of {length!r}, so a named heuristic would overestimate; leave it out, "
+                "pass your own, or shorten the lengths in Moves"
             )
         return cost
 

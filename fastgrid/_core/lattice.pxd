@@ -70,7 +70,7 @@ cdef inline int side_bits_for(const Map* grid) noexcept nogil:
 
 
 cdef inline bint lattice_pays(const Map* grid, int64_t start, int64_t goal) noexcept nogil:
-    """Whether the search is long, and the ground on its way dearer than the plain estimate knows."""
+    """Whether the search is long, over ground dearer than the plain estimate knows."""
     cdef int64_t side = <int64_t>1 << side_bits_for(grid)
     cdef int64_t start_row = row_of(grid, start)
     cdef int64_t start_col = start - start_row * grid.cols

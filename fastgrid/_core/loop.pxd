@@ -194,7 +194,9 @@ cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate
                 estimate, search.scale * search.greed, cell_of(search, world, node),
                 proposals.lookup[index],
             )
-            filed &= push_heap(frontier, search.cost_factor * proposals.cost[index] + remaining, node)
+            filed &= push_heap(
+                frontier, search.cost_factor * proposals.cost[index] + remaining, node
+            )
     search.labels.dirty_count = labels.dirty_count
     search.proposals.count = 0
     return filed

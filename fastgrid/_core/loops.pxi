@@ -26,7 +26,9 @@ ctypedef fused ArrayWorld:
     EightJumps
 
 
-cdef Status advance_in(Search* search, Plan* plan, ArrayWorld* world, int64_t budget) noexcept nogil:
+cdef Status advance_in(
+    Search* search, Plan* plan, ArrayWorld* world, int64_t budget
+) noexcept nogil:
     cdef NoEstimate nothing
     if plan.estimate == PLANAR:
         return advance(search, world, &plan.planar, budget)

@@ -1,3 +1,3 @@
-"""The hot loops on arrays, compiled for AVX2 and BMI2. Only imported where the processor has them."""
+"""The hot loops on arrays, compiled for AVX2 and BMI2. Imported only on processors with them."""
 
 include "loops.pxi"

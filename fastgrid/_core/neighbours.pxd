@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from .labels cimport decoded, improves, margin
-from .model cimport Map, is_open, landing, row_of, step_weight
+from .model cimport Map, Step, is_open, landing, row_of, step_weight
 from .platform cimport AVX2, CROSS, LOWER, UPPER, Quad, keep_cheaper, open_lanes, rarely
 from .proposals cimport Proposals, propose, reserve
 from .state cimport Entry, Search
@@ -45,6 +45,7 @@ ctypedef fused Share:
 
 cdef inline void aim_steps(Stepping* stepping, const Map* grid, bint backwards) noexcept nogil:
     cdef double share = grid.moves.share_entered
+    cdef const Step* steps = grid.moves.steps
     cdef Quad* quad
     cdef int lane, move
     stepping.grid = grid
@@ -55,9 +56,9 @@ cdef inline void aim_steps(Stepping* stepping, const Map* grid, bint backwards) 
     for lane in range(grid.moves.compass):
         move = grid.moves.lane_moves[lane]
         quad = &stepping.quads[lane >> 2]
-        quad.offsets[lane & 3] = grid.moves.steps[move].drow * grid.cols + grid.moves.steps[move].dcol
+        quad.offsets[lane & 3] = steps[move].drow * grid.cols + steps[move].dcol
         quad.moves[lane & 3] = move ^ 2 if backwards else move  # the opposite one
-        quad.lengths[lane & 3] = grid.moves.steps[quad.moves[lane & 3]].length
+        quad.lengths[lane & 3] = steps[quad.moves[lane & 3]].length
 
 
 cdef inline void relax_anywhere(
@@ -76,7 +77,9 @@ cdef inline void relax_anywhere(
             step = grid.moves.steps[move].length * step_weight(
                 grid.weights[cell], grid.weights[neighbour], stepping.share_entered
             )
-            propose(proposals, neighbour, move, cost + step, improves(cost, step, labels[neighbour]))
+            propose(
+                proposals, neighbour, move, cost + step, improves(cost, step, labels[neighbour])
+            )
 
 
 cdef inline bint relax_listed(
@@ -106,9 +109,10 @@ cdef inline void relax_quad(
     Proposals* proposals, const float* weights, const uint64_t* labels, int64_t cell,
     int64_t cols, int shape, const Quad* quad, int lanes, double share,
 ) noexcept nogil:
-    """Four moves at once from a cell off the edge, of which `lanes` has a bit for each legal one."""
+    """Four moves at once from a cell off the edge. `lanes` has a bit for each legal one."""
     cdef double cost = decoded(labels[cell])
-    cdef double leaving = -0.0 if share == 1 else (1 - share) * weights[cell]  # adding -0.0 is free
+    # Compilers may drop the addition of -0.0, though not of 0.
+    cdef double leaving = -0.0 if share == 1 else (1 - share) * weights[cell]
     cdef int64_t neighbour
     cdef double step
     cdef int lane

@@ -188,7 +188,7 @@ cdef class OwnedTerrain(Terrain):
         return True
 
     def set_cells(self, cells, weights):
-        """Make an edit from C-ordered arrays of checked flat indices (int64) and weights (float32)."""
+        """Make an edit from checked, C-ordered flat indices (int64) and weights (float32)."""
         self.edit(<const int64_t*>data_of(cells), <const float*>data_of(weights), cells.size)
 
     def settle(self, measured, int64_t version):

@@ -92,6 +92,7 @@ cdef inline void choose_order(
     cdef const Summary* summary = &grid.summary
     cdef double width = summary.small * grid.moves.shortest
     cdef double credit = summary.shortfall * grid.moves.longest * (1 + 1e-9)
+    cdef double greedy_scale = options.greed * summary.lowest
     search.scale = search.safe_scale = summary.lowest
     if options.algorithm == GREEDY:
         search.scale = 1
@@ -100,12 +101,13 @@ cdef inline void choose_order(
         search.first_goal_wins = True
         return
     # Where greed would be no quicker, the optimum keeps its promise too.
-    if options.greed >= 1.05 and not jumping and options.greed * summary.lowest >= summary.floor > 0:
+    if not jumping and options.greed >= 1.05 and greedy_scale >= summary.floor > 0:
         search.greed = options.greed
         search.frozen = EXPANDED
         search.first_goal_wins = True
         # The bound survives disorder of up to (greed - 1) times the cheapest step, and no more.
-        set_width(&search.frontier, min(options.greed - 1, 1) * summary.lowest * grid.moves.shortest)
+        width = min(options.greed - 1, 1) * summary.lowest * grid.moves.shortest
+        set_width(&search.frontier, width)
         search.frontier.keys_fall = True
         search.review = no_review()
         return

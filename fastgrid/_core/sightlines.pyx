@@ -100,11 +100,13 @@ cdef int64_t longest_shortcut(
     cdef int64_t good = 1
     cdef int64_t tried = 0
     cdef int64_t index, middle
+    cdef double step
     cdef int _
     stretch[0] = 0
     while good < steps:
         for index in range(tried, min(2 * good, steps)):
-            stretch[index + 1] = stretch[index] + own_step_cost(grid, cells[index], cells[index + 1])
+            step = own_step_cost(grid, cells[index], cells[index + 1])
+            stretch[index + 1] = stretch[index] + step
         tried = min(2 * good, steps)
         if not is_shortcut(grid, cells[0], cells[tried], stretch[tried]):
             break

@@ -64,11 +64,11 @@ cdef inline bint survey_part(Survey* survey, const Map* grid, uint64_t* packed) 
     cdef uint64_t[256] discarded
     cdef uint64_t* out
     cdef uint64_t all_open = ~<uint64_t>0
+    cdef bint may_jump = packed != NULL and survey.highest <= survey.lowest
     cdef int64_t words, word
     while cell < end:
         words = min((end - cell) // 64, 256)
-        # Once two open weights differ there will be no jumping.
-        out = packed + cell // 64 if packed != NULL and survey.highest <= survey.lowest else discarded
+        out = packed + cell // 64 if may_jump else discarded
         if words == 0:
             out[0] = survey_word(grid.weights + cell, end - cell, extremes)
             all_open &= out[0] | ~<uint64_t>0 << (end - cell)
@@ -185,6 +185,7 @@ cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept 
         squares += count_bits(here & next_right & below & below_right)
         # Exactly one wall among four cells.
         corners += count_bits(
-            (here & next_right & (below ^ below_right)) | (below & below_right & (here ^ next_right))
+            (here & next_right & (below ^ below_right))
+            | (below & below_right & (here ^ next_right))
         )
     return 3 * corners <= open_count or 20 * squares <= open_count
