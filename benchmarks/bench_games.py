@@ -76,8 +76,7 @@ def agents(name):
         weights = maps.load(name)
         flow = fastgrid.flow_field(weights, maps.random_pairs(weights, 1)[0][0], moves=8)
         cells = np.random.default_rng(maps.SEED).integers(weights.shape, size=(100_000, 2))
-        table = flow.step(np.indices(weights.shape).reshape(2, -1).T).reshape(*weights.shape, 2)
-        lookup = {"NumPy lookup": lambda: table[cells[:, 0], cells[:, 1]]}
+        lookup = {"NumPy lookup": lambda: flow.cost[cells[:, 0], cells[:, 1]]}
         return {"fastgrid": partial(flow.step, cells)} | lookup
 
     return duel(AGENTS, name, ["NumPy lookup"], build)
