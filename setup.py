@@ -18,27 +18,30 @@ switches = set(filter(None, os.environ.get("FASTGRID_BUILD", "").split(",")))
 if unknown := switches - {"checked", "portable"}:
     sys.exit(f"FASTGRID_BUILD has {sorted(unknown)}; it takes 'checked' and 'portable'")
 
-macros = [("FASTGRID_PORTABLE", "1")] if "portable" in switches else []
-link_flags = []
+macros = [(f"FASTGRID_{switch.upper()}", "1") for switch in sorted(switches)]
+compile_flags, link_flags = [], []
 if "checked" in switches:
-    macros.append(("FASTGRID_CHECKED", "1"))
     link_flags = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_flags = ["-O1", "-g1", "-fno-wrapv", *link_flags]
 else:
     macros.append(("CYTHON_WITHOUT_ASSERTIONS", "1"))
-    compile_flags = (
-        [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
-    )
+    if sys.platform != "win32":
+        compile_flags = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 if sys.platform != "win32":
     # Fused multiply-adds would round differently from one processor to the next.
     compile_flags.append("-ffp-contract=off")
 
+# The loop is many small functions, more than gcc inlines by default. clang ignores these.
+INLINING = ["--param=inline-unit-growth=400", "--param=max-inline-insns-single=1000", "--param=large-function-growth=400"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
+
 
 class BuildCore(build_ext):
     def build_extension(self, extension: Extension) -> None:
-        on_x86 = sysconfig.get_platform().endswith("x86_64")
-        if extension.name.endswith("_avx2") and on_x86:
-            extension.extra_compile_args = [*compile_flags, "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
+        if ".loops" in extension.name and sys.platform != "win32":
+            extension.extra_compile_args = compile_flags + INLINING
+            if extension.name.endswith("_avx2") and sysconfig.get_platform().endswith("x86_64"):
+                extension.extra_compile_args += AVX2
         super().build_extension(extension)
 
 

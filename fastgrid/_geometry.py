@@ -35,15 +35,25 @@ def clearance(weights: ArrayLike, radius: float, *, moves: MovesLike = 4) -> Wei
     rows, cols = result.shape
     height, width = rules.cell_size
     integer = np.int32 if max(rows, cols) < 2**29 else np.int64
-    # First how many rows away each column's nearest wall is, then how far sideways that reaches.
-    at_walls = np.where(open_cells(result), integer(-rows), integer(0))
-    rows_away = -_spread(at_walls.T, rules.wrap[0]).T
     limit = min(float(radius), rows * height + cols * width) * _ROUNDING
     spare = limit**2 - (np.arange(rows) * height) ** 2
+    # How many columns a wall reaches, for each number of rows away that it may be.
     reach = np.full(rows + 1, -1, integer)
     reach[:rows][spare >= 0] = np.minimum(np.sqrt(spare[spare >= 0]) / width, cols)
-    np.copyto(result, WALL, where=_spread(reach[rows_away], rules.wrap[1]) >= 0)
+    rows_away = np.empty(result.shape, integer)
+    for strip in _strips(cols, rows):
+        at_walls = np.where(open_cells(result[:, strip]), integer(-rows), integer(0))
+        rows_away[:, strip] = -_spread(at_walls.T, rules.wrap[0]).T
+    for strip in _strips(rows, cols):
+        covered = _spread(reach.take(rows_away[strip]), rules.wrap[1]) >= 0
+        np.copyto(result[strip], WALL, where=covered)
     return result
+
+
+def _strips(count: int, length: int) -> list[slice]:
+    """Lines a few at a time, which keeps the work in the cache and lets Ctrl-C in."""
+    step = max(2**16 // length, 16)
+    return [slice(first, first + step) for first in range(0, count, step)]
 
 
 def _spread(values: NDArray[np.signedinteger], wraps: bool) -> NDArray[np.signedinteger]:

@@ -156,8 +156,8 @@ class Grid:
         makes one cheaper, call it again.
         """
         terrain = self._terrain
-        if not max_bytes >= 0:
-            raise ValueError(f"max_bytes must be 0 or more, not {max_bytes!r}")
+        if not (isinstance(max_bytes, numbers.Real) and max_bytes >= 0):
+            raise ValueError(f"max_bytes must be 0 or more (inf for no cap), not {max_bytes!r}")
         lanes = lanes_within(max_bytes, terrain.weights.size)
         version = terrain.version
         measured = measure_landmarks(self[...], self.moves, lanes, _cores()) if lanes else None

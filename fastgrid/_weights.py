@@ -62,7 +62,8 @@ def open_cells(weights: Weights) -> NDArray[np.bool_]:
 def real_array(values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers or bools, still masked if it was."""
     try:
-        array = np.asanyarray(values)
+        has_masked_rows = isinstance(values, list | tuple) and any(hasattr(v, "mask") for v in values)
+        array = np.ma.asarray(values) if has_masked_rows else np.asanyarray(values)
         if array.dtype.kind == "O" and None not in array.flat:  # such as integers past int64
             array = array.astype(np.float64)
     except (ValueError, TypeError, OverflowError) as error:

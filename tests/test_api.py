@@ -108,6 +108,10 @@ def test_max_cost_includes_its_own_value():
     assert fastgrid.astar(WEIGHTS, (0, 0), (0, 0), max_cost=0) == [(0, 0)]
 
 
+def test_any_finite_greed_finds_a_route():
+    assert fastgrid.astar(WEIGHTS * 1e30, (0, 0), (0, 2), greed=1e308) == [(0, 0), (0, 1), (0, 2)]
+
+
 def test_closest_walks_out_of_a_wall_and_up_to_another():
     path = fastgrid.astar([[WALL, 1, 2, WALL]], (0, 0), (0, 3), closest=True)
     assert (path, path.cost, path.reached) == ([(0, 0), (0, 1), (0, 2)], 3, False)

@@ -111,10 +111,13 @@ def test_a_walled_in_goal_does_not_flood_the_map():
     assert path.expanded < 20_000
 
 
-def test_a_grid_remembers_that_a_goal_is_out_of_reach(noise):
-    noise[:, 200] = WALL
+@pytest.mark.parametrize("options", [{}, {"max_cost": 1e9}])
+@pytest.mark.parametrize("side", [100, 300])
+def test_a_grid_remembers_that_a_goal_is_out_of_reach(noise, side, options):
     grid = Grid(noise)
-    assert grid.astar(START, GOAL) is None
+    assert grid.connected(START, (511, 511))
+    grid[-side:, -side] = grid[-side, -side:] = WALL
+    assert grid.astar_many([START], [(510, 510)], **options) == [None]
     search = grid.search((0, 0), (511, 511))
     assert search.step(0)
     assert (search.path, search.explored.any()) == (None, False)
@@ -139,7 +142,51 @@ def test_the_fast_methods_are_used(rng, noise, moves):
     assert 5 * grid.astar(START, GOAL).expanded < plain
 
     rooms = np.ones((SIZE, SIZE), bool)
-    rooms[100::200, 10:] = rooms[200::200, :-10] = False
+    rooms[90::200, 10:] = rooms[190::200, :-10] = False
     stepping = Grid(rooms, moves).search(START, GOAL)
     stepping.step(10**6)
     assert 50 * fastgrid.astar(rooms, START, GOAL, moves=moves).expanded < stepping.expanded
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+@pytest.mark.parametrize("spacing", [2, 4, 9])
+def test_jumping_among_pillars_gives_way_to_single_steps(spacing, moves):
+    weights = np.ones((SIZE, SIZE), np.float32)
+    weights[::spacing, ::spacing] = weights[2:, SIZE - 20] = WALL
+    ends = (3, 3), (SIZE - 1, SIZE - 1)
+    path = fastgrid.astar(weights, *ends, moves=moves)
+    assert path.cost == close(optimum(weights, moves, *ends))
+    assert path.expanded < 1.5 * weights.size
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_free_cells_on_open_ground_do_not_reopen_it(moves):
+    weights = np.ones((SIZE, SIZE), np.float32)
+    weights[128, 256] = weights[256, 128] = weights[384, 384] = 0
+    path = fastgrid.astar(weights, START, GOAL, moves=moves)
+    assert path.cost == close(optimum(weights, moves))
+    assert path.expanded < 1.1 * weights.size
+
+
+@pytest.mark.parametrize("behind_a_wall", [False, True])
+def test_closest_with_thousands_of_goals(rng, noise, behind_a_wall):
+    goals = rng.integers(300, SIZE, (3000, 2))
+    noise[tuple(goals.T) if not behind_a_wall else np.s_[:, 290]] = WALL
+    field = fastgrid.distance_field(noise, START)
+    path = fastgrid.astar(noise, START, goals, closest=True)
+    if behind_a_wall:
+        ends = [(row, 289) for row, col in goals if col == goals[:, 1].min()]
+    else:
+        ends = (goals[:, None] + fastgrid.Moves().steps).reshape(-1, 2).clip(0, SIZE - 1)
+    assert (path.reached, path.cost) == (False, close(min(field[tuple(end)] for end in ends)))
+
+
+@pytest.mark.parametrize("moves", [8, fastgrid.Moves(4, cell_size=0.1)])
+def test_ties_survive_rounding_along_a_very_long_path(moves):
+    path = fastgrid.astar_implicit((10**9, 10**9), (0, 0), (90_000, 30_000), moves=moves)
+    assert path.expanded < 1.1 * len(path)
+
+
+def test_a_callback_world_estimates_towards_many_goals():
+    goals = [(5000, 5000 + col) for col in range(200)]
+    assert fastgrid.astar_implicit((10**9, 10**9), (0, 0), goals).expanded == 10_001

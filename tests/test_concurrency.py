@@ -65,6 +65,13 @@ def test_no_state_is_left_from_earlier_queries(walls_only):
         assert list(pool.map(lambda pair: fastgrid.astar(weights, *pair, moves=8), pairs)) == fresh
 
 
+def test_ties_do_not_depend_on_the_buffers_that_earlier_queries_left():
+    for seed in range(40):
+        grid = Grid(np.random.default_rng(seed).integers(1, 4, (256, 256)))
+        first, second = (grid.astar((0, 0), (255, 255)) for _ in range(2))
+        assert (first, first.expanded) == (second, second.expanded)
+
+
 def test_no_query_or_batch_sees_two_maps():
     weights = noise(150)
     grid, ends = Grid(weights), ((0, 0), (149, 149))

@@ -39,6 +39,14 @@ def test_an_inconsistent_heuristic_still_gives_the_optimum():
     assert path.cost == 11
 
 
+def test_a_negative_heuristic_is_still_a_lower_bound():
+    options = {"step_cost": lambda a, b, _: 50 if (a, b) == ((0, 0), (0, 1)) else 1}
+    path = astar_implicit(
+        (2, 2), (0, 0), (0, 1), heuristic=lambda cell, goal: -99 * (cell == goal), **options
+    )
+    assert path.cost == 3
+
+
 @pytest.mark.parametrize("value", [-1, math.nan])
 def test_a_bad_step_cost(value):
     with pytest.raises(ValueError, match=rf"step_cost\(\(0, 0\), \(0, 1\), 1\) returned {value}"):

@@ -39,8 +39,8 @@ cdef int64_t read_cell(object cell, int64_t rows, int64_t cols, str role) except
             row, col = PyNumber_Index(row), PyNumber_Index(col)
         except TypeError:
             raise TypeError(
-                f"{role} must be a (row, col) pair of integers, not {reprlib.repr(cell)}; "
-                "round its coordinates and convert them with int()"
+                f"{role} must be one (row, col) pair of integers, not {reprlib.repr(cell)}"
+                + ("; round them with int()" if isinstance(row, numbers.Real) else "")
             ) from None
     try:
         r, c = row, col

@@ -64,6 +64,7 @@ cdef class Batch:
     cdef Status run_for(self, Worker* worker, double seconds) noexcept nogil:
         cdef double deadline = monotonic() + seconds
         cdef Query query = Query(NULL, 1, NULL, 1, self.options)
+        cdef int64_t much_waste = worker.grid.rows * worker.grid.cols // 32 + 100000
         cdef Status status
         while worker.next < worker.end or self.claim(worker):
             status = RUNNING
@@ -78,7 +79,7 @@ cdef class Batch:
                 worker.next += 1
             if status != RUNNING and status != FINISHED:
                 return status
-            if monotonic() > deadline or worker.job.flooded_map and worker.grid.regions == NULL:
+            if monotonic() > deadline or worker.job.wasted > much_waste:
                 return RUNNING
         return FINISHED
 
@@ -97,9 +98,7 @@ cdef class Batch:
                     status = self.run_for(&worker, seconds)
                 raise_for(status)
                 PyErr_CheckSignals()
-                if worker.job.flooded_map:
-                    worker.job.flooded_map = False
-                    self.terrain.note_flood()
+                self.terrain.collect_waste(worker.job)
                 seconds = 0.025
                 while leading and len(self.threads) < min(
                     self.workers - 1, self.count - self.claimed
@@ -155,7 +154,9 @@ def find_many(
             raise batch.error
         finally:
             batch.error = None  # its traceback would keep the batch alive
-    return [
-        adopt(batch.routes + index, terrain.moves, terrain.grid.rows, terrain.grid.cols)
-        for index in range(batch.count)
-    ]
+    paths = []
+    for index in range(batch.count):
+        PyErr_CheckSignals()
+        path = adopt(batch.routes + index, terrain.moves, terrain.grid.rows, terrain.grid.cols)
+        paths.append(path)
+    return paths

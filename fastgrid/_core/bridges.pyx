@@ -58,4 +58,6 @@ def on_simple_routes(is_open, int64_t start, int64_t goal):
     for current in range(3, count + 1):
         visit = &visits[current]
         on_route[visit.cell] = visit.lowest < visit.parent and on_route[visits[visit.parent].cell]
+        if current % (1 << 20) == 0:
+            PyErr_CheckSignals()
     return result

@@ -145,8 +145,14 @@ cdef class ChainSearch(CustomSearch):
         cdef const int64_t* offsets = self.offsets[shape]
         cdef int64_t known = self.search.table.size
         cdef double nearest = INFINITY
-        cdef int64_t node
+        cdef int64_t node, apart
         cdef int part
+        # A piece that touches the start has no need of any before it.
+        if parent != 0 and -self.cols <= self.start_cell - anchor <= 5 * self.cols:
+            for part in range(4):
+                apart = anchor + offsets[part] - self.start_cell
+                if apart == 1 or apart == -1 or apart == self.cols or apart == -self.cols:
+                    return True
         for part in range(4 if self.watching else 0):
             if self.watch_radius[anchor + offsets[part]]:
                 if self.remembers(memory, anchor + offsets[part]):

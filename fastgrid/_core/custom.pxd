@@ -11,4 +11,5 @@ cdef class CustomSearch:
     cdef object error
     cdef int start(self, uint64_t key) except -1
     cdef Status expand(self, const Entry* entry) noexcept nogil
+    cdef int grow_early(self) except -1
     cdef bint run(self, int64_t budget, bint keep_gil) except -1

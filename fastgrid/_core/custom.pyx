@@ -7,10 +7,12 @@ from .estimates cimport StoredEstimate
 from .loop cimport CustomWorld, advance
 from .model cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, RUNNING
 from .state cimport reset_search, seed_sparse
+from .table cimport Table, fill_slots, resize_table, room_in
 
 
 cdef enum:
     SLICE = 1024
+    LARGE_TABLE = 1 << 18
 
 
 cdef Status expand_node(void* context, const Entry* entry) noexcept nogil:
@@ -37,6 +39,17 @@ cdef class CustomSearch:
         """Propose a node's successors. To raise, set `error` and return CALLBACK_FAILED."""
         return RUNNING
 
+    cdef int grow_early(self) except -1:
+        """A large table takes a while to grow, so do that here, where signals can be heeded."""
+        cdef Table* table = &self.search.table
+        if table.size > LARGE_TABLE and 8 * room_in(table) < table.size:
+            if not resize_table(table, table.bits + 1):
+                raise_for(NO_MEMORY)
+        while table.slotted < table.size:
+            fill_slots(table, 32 * SLICE)
+            PyErr_CheckSignals()
+        return 0
+
     cdef bint run(self, int64_t budget, bint keep_gil) except -1:
         """Expand up to `budget` nodes, and say whether the search has ended."""
         cdef CustomWorld world = CustomWorld(expand_node, <void*>self)
@@ -44,6 +57,7 @@ cdef class CustomSearch:
         cdef int64_t allowed
         cdef Status status
         while True:
+            self.grow_early()
             allowed = min(budget, SLICE)
             budget -= allowed
             if keep_gil:

@@ -24,10 +24,9 @@ cdef struct Job:
     int64_t earlier_expanded  # by the searches before the current one
     int64_t checkpoint  # at this many expansions, look at how it is going
     bint trying_steps  # before resorting to jumps
-    bint flooded_map  # a search failed after much work
+    int64_t wasted  # effort spent on goals out of reach, until a caller collects it
     Cells pocket
     Nearest nearest
-    int64_t chunks_compared
     Lattice lattice
     Plan plan
     Search search

@@ -8,7 +8,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.stdlib cimport calloc, free
 
 from .cells cimport append
-from .closest cimport compare_chunk, guess_nearest
+from .closest cimport guess_nearest, pick_nearest, start_picking
 from .kernels cimport Kernels, best_kernels
 from .labels cimport CHUNK, decoded, free_dense, wipe_dense
 from .lattice cimport aim_lattice, corners_of, is_cut_off, lattice_pays
@@ -29,6 +29,7 @@ cdef enum:
     SHORT_QUERY = 24  # steps; single steps usually get there before jumps have paid off
     POCKET_INTERVAL = 512  # expansions between turns of the backward flood
     POCKET_TURN = 32
+    JUMP_INTERVAL = 1024  # expansions between looks at whether jumping still pays
     MAX_GUESSES = 4
 
 
@@ -37,6 +38,13 @@ cdef const Kernels* kernels = best_kernels()
 
 cdef inline bint is_jumping(const Job* job) noexcept nogil:
     return job.plan.world == FOUR_JUMPS or job.plan.world == EIGHT_JUMPS
+
+
+cdef int64_t effort(const Job* job) noexcept nogil:
+    """The work of the current search, in single steps' expansions."""
+    if is_jumping(job):
+        return 2 * job.search.expanded + job.plan.jumping.landings + job.plan.jumping.work // 2
+    return job.search.expanded
 
 
 cdef bint wants_lattice(const Job* job) noexcept nogil:
@@ -76,7 +84,7 @@ cdef Status start_search(Job* job, bint jumping) noexcept nogil:
     job.earlier_expanded += job.search.expanded
     job.phase = SEARCHING
     job.trying_steps = False
-    job.checkpoint = NEVER
+    job.checkpoint = JUMP_INTERVAL if jumping else NEVER
     if not jumping and job.targets.size and (grid.summary.has_walls or grid.moves.compass == 0):
         job.checkpoint = POCKET_INTERVAL
     if jumping and grid.jumps.storage == NULL and not kernels.build_lines(grid):
@@ -85,6 +93,7 @@ cdef Status start_search(Job* job, bint jumping) noexcept nogil:
         if not solve_lattice(job):
             return NO_MEMORY
         if is_cut_off(&job.plan.lattice, job.query.starts[0]):
+            job.wasted += grid.rows * grid.cols // 32
             job.search.expanded = 0
             job.search.best_node = -1
             job.guesses = MAX_GUESSES if job.query.options.closest else 0
@@ -119,7 +128,6 @@ cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil:
     job.query = query[0]
     job.targets.size = job.guesses = job.earlier_expanded = job.search.expanded = 0
     job.search.best_node = -1
-    job.flooded_map = False
     for index in range(query.goal_count):
         goal = query.goals[index]
         if is_open(grid.weights[goal]) or goal == query.starts[0]:
@@ -148,10 +156,10 @@ cdef Status give_up(Job* job, bint pocket_is_marked) noexcept nogil:
     job.guesses += 1
     job.query.options.greed = 1  # the nearest cell is to be the cheapest among ties
     job.targets.size = 0
-    if job.query.goal_count == 1 and job.guesses <= MAX_GUESSES:
+    if job.guesses <= MAX_GUESSES:
         if not guess_nearest(
             &job.targets, &job.grid, job.search.dense.state if pocket_is_marked else NULL,
-            job.query.starts[0], job.query.goals[0],
+            job.query.starts[0], job.query.goals, job.query.goal_count,
         ):
             return NO_MEMORY
     if job.targets.size == 0:
@@ -164,6 +172,12 @@ cdef Status check_on_search(Job* job) noexcept nogil:
     cdef Pocket pocket
     if job.trying_steps:
         return start_search(job, True)
+    if is_jumping(job):
+        job.checkpoint += JUMP_INTERVAL
+        # Past this, single steps over the whole map would soon be quicker.
+        if 4 * effort(job) > 3 * job.grid.rows * job.grid.cols + 4 * SLICE:
+            return start_search(job, False)
+        return RUNNING
     if job.checkpoint == POCKET_INTERVAL:
         job.pocket.size = 0
         for index in range(job.targets.size):
@@ -173,6 +187,7 @@ cdef Status check_on_search(Job* job) noexcept nogil:
     if pocket == POCKET_NO_MEMORY:
         return NO_MEMORY
     if pocket == SEALED:
+        job.wasted += effort(job)
         return give_up(job, True)
     job.checkpoint = NEVER if pocket == CONNECTED else job.checkpoint + POCKET_INTERVAL
     return RUNNING
@@ -188,7 +203,7 @@ cdef Status conclude_search(Job* job) noexcept nogil:
         # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
         options.greed = 1
         return start_search(job, False)
-    job.flooded_map |= not limited and (is_jumping(job) or job.search.expanded > SLICE)
+    job.wasted += effort(job)
     if not options.closest:
         return FINISHED
     if is_jumping(job):
@@ -198,24 +213,11 @@ cdef Status conclude_search(Job* job) noexcept nogil:
         return give_up(job, False)
     job.guesses += 1
     job.phase = PICKING_NEAREST
-    job.nearest = Nearest(-1, INFINITY, INFINITY)
-    job.chunks_compared = 0
+    if not start_picking(
+        &job.nearest, &job.targets, &job.grid, job.query.goals, job.query.goal_count
+    ):
+        return NO_MEMORY
     return RUNNING
-
-
-cdef Status pick_nearest(Job* job, int64_t budget) noexcept nogil:
-    cdef Search* search = &job.search
-    while job.chunks_compared < search.dense.dirty_count:
-        if budget <= 0:
-            return RUNNING
-        budget -= 1 + compare_chunk(
-            &job.nearest, &search.dense, &job.grid, search.dense.dirty[job.chunks_compared],
-            job.query.goals, job.query.goal_count,
-        ) // 64
-        job.chunks_compared += 1
-    search.best_node = job.nearest.cell
-    job.phase = DONE
-    return FINISHED
 
 
 cdef Status resume(Job* job, int64_t budget) noexcept nogil:
@@ -239,7 +241,12 @@ cdef Status resume(Job* job, int64_t budget) noexcept nogil:
             return RUNNING
         if status != RUNNING:
             return status
-    return pick_nearest(job, budget) if job.phase == PICKING_NEAREST else FINISHED
+    if job.phase == PICKING_NEAREST:
+        if not pick_nearest(&job.nearest, &search.dense, &job.grid, &job.targets, budget):
+            return RUNNING
+        search.best_node = job.nearest.cell
+        job.phase = DONE
+    return FINISHED
 
 
 cdef int64_t slice_for(const Job* job) noexcept nogil:

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport INT32_MAX, int64_t, uint32_t
 
-from .model cimport MAX_LANES, Landmarks, Map, Metric, potentials, row_of
+from .model cimport MAX_LANES, Landmarks, Map, Metric, MoveSet, potentials, row_of
 from .table cimport Table
 
 
@@ -84,21 +84,28 @@ cdef inline int64_t gap_to_span(
     return min(apart, size - (last - first) - apart) if wraps else apart
 
 
+cdef inline double distance_to_boxes(
+    const Metric* metric, const MoveSet* moves, int64_t rows, int64_t cols,
+    const Box* boxes, int count, int64_t row, int64_t col,
+) noexcept nogil:
+    cdef double least = INFINITY
+    cdef int index
+    for index in range(count):
+        least = min(least, measure(
+            metric,
+            gap_to_span(row, boxes[index].top, boxes[index].bottom, rows, moves.wrap_rows),
+            gap_to_span(col, boxes[index].left, boxes[index].right, cols, moves.wrap_cols),
+        ))
+    return least
+
+
 cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t cell) noexcept nogil:
     cdef const Map* grid = estimate.grid
     cdef int64_t row = row_of(grid, cell)
-    cdef int64_t col = cell - row * grid.cols
-    cdef double least = INFINITY
-    cdef const Box* box
-    cdef int index
-    for index in range(estimate.count):
-        box = &estimate.boxes[index]
-        least = min(least, measure(
-            estimate.metric,
-            gap_to_span(row, box.top, box.bottom, grid.rows, grid.moves.wrap_rows),
-            gap_to_span(col, box.left, box.right, grid.cols, grid.moves.wrap_cols),
-        ))
-    return least
+    return distance_to_boxes(
+        estimate.metric, grid.moves, grid.rows, grid.cols, estimate.boxes, estimate.count,
+        row, cell - row * grid.cols,
+    )
 
 
 cdef inline int landmark_quanta(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:

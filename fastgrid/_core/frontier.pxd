@@ -4,12 +4,12 @@
 # Later keys wait in the heap until the window is spent and moves on to them. A strict frontier
 # has no window, and hands out one node at a time in exact order.
 
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memmove, memset
 
-from .heap cimport Heap, HeapItem, heap_pop, heap_push
+from .heap cimport Heap, HeapItem, heap_pop
 from .platform cimport grown, rarely, trailing_zeros
 
 
@@ -33,8 +33,7 @@ cdef struct Frontier:
     int64_t taken  # from the front of the current bucket
     int64_t opened  # a count of buckets, which the loop reads and resets
     bint keys_fall  # keys before the current bucket go to the heap, to be handed out first
-    double level  # strict only: the last key handed out
-    double tie_margin  # strict only: keys this near the level count as equal to it
+    double level  # the last key handed out singly
     uint32_t single
     Heap heap
     uint64_t in_use[BUCKETS >> 6]
@@ -58,7 +57,6 @@ cdef inline void set_width(Frontier* frontier, double width) noexcept nogil:
     """Choose the order of an empty frontier. A width of 0 makes it strict."""
     frontier.width = width
     frontier.per_width = 1 / width if width > 0 else 0
-    frontier.level = INFINITY
     frontier.origin = -INFINITY  # until it is placed, every key lies beyond the window
 
 
@@ -125,23 +123,17 @@ cdef inline int bucket_for(
 cdef inline bint push_bucket(
     Frontier* frontier, int64_t index, uint32_t node, int64_t wanted
 ) noexcept nogil:
-    """Add the node, without a branch, if `wanted` is 1. If it is 0 it may be added all the same."""
+    """Add the node, without a branch, if `wanted` is 1, or if the bucket is not in use."""
     cdef Bucket* bucket = &frontier.buckets[index]
     cdef uint32_t* top = bucket.top
     if rarely(top == bucket.limit):
+        wanted |= top == NULL  # a bucket in use is never empty
         if not make_room(frontier, index):
             return False
         top = bucket.top
-        wanted = 1  # a bucket in use is never empty
     top[0] = node
     bucket.top = top + wanted
     return True
-
-
-cdef inline bint push_heap(Frontier* frontier, double key, uint32_t node) noexcept nogil:
-    if fabs(key - frontier.level) <= min(frontier.tie_margin, 1e-12 * key):
-        key = frontier.level
-    return heap_push(&frontier.heap, key, node)
 
 
 cdef inline bint move_window(Frontier* frontier, double first_key) noexcept nogil:

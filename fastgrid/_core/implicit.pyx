@@ -10,10 +10,10 @@ import numbers
 from .arguments cimport read_cell, read_cells, read_heuristic
 from .custom cimport CustomSearch
 from .engine cimport raise_for
-from .estimates cimport measure
+from .estimates cimport Box, distance_to_boxes
 from .labels cimport FLOODED, GOAL
 from .model cimport (
-    CALLBACK_FAILED, NO_MEMORY, NORTH_EAST, RUNNING, Metric, MoveSet, Status, gap, wrapped,
+    CALLBACK_FAILED, NO_MEMORY, NORTH_EAST, RUNNING, Metric, MoveSet, Status, wrapped,
 )
 from .moves cimport MoveTable
 from .path cimport adopt
@@ -27,7 +27,7 @@ from .errors import SearchLimitError
 
 cdef enum:
     BLOCKED = FLOODED  # nothing floods here, so the bit is free
-    MOST_GOALS_ESTIMATED = 64
+    MOST_BOXES = 64
 
 
 cdef double returned_number(object value, str name, tuple arguments) except? -1:
@@ -45,22 +45,16 @@ cdef class ImplicitSearch(CustomSearch):
     cdef object step_cost
     cdef object heuristic  # the caller's function, if any
     cdef const Metric* metric  # else this, if any
-    cdef list goals  # the cells to estimate towards
-    cdef int64_t[MOST_GOALS_ESTIMATED][2] goal_cells
-    cdef int goal_count
+    cdef list goals
+    cdef Box[MOST_BOXES] boxes  # one for each goal, or one round them all
+    cdef int box_count
 
     cdef double distance_left(self, int64_t row, int64_t col) noexcept nogil:
-        cdef double least = INFINITY
-        cdef int index
-        if self.metric == NULL or self.goal_count == 0:
+        if self.metric == NULL:
             return 0
-        for index in range(self.goal_count):
-            least = min(least, measure(
-                self.metric,
-                gap(row, self.goal_cells[index][0], self.rows, self.moves.wrap_rows),
-                gap(col, self.goal_cells[index][1], self.cols, self.moves.wrap_cols),
-            ))
-        return least
+        return distance_to_boxes(
+            self.metric, self.moves, self.rows, self.cols, self.boxes, self.box_count, row, col
+        )
 
     cdef int ask_about(self, int64_t node, int64_t row, int64_t col) except -1:
         cdef double least = INFINITY
@@ -68,7 +62,7 @@ cdef class ImplicitSearch(CustomSearch):
         cell = (row, col)
         if self.blocked is not None and self.blocked(cell):
             self.search.labels.state[node] = BLOCKED
-        elif self.heuristic is not None and self.goals:
+        elif self.heuristic is not None:
             for goal in self.goals:
                 value = self.heuristic(cell, goal)
                 estimate = value if type(value) is float else returned_number(
@@ -77,7 +71,7 @@ cdef class ImplicitSearch(CustomSearch):
                 if isnan(estimate):
                     raise ValueError(f"heuristic{(cell, goal)} returned nan; return a lower bound")
                 least = min(least, estimate)
-            self.search.table.nodes[node].remaining = least
+            self.search.table.nodes[node].remaining = max(least, 0.0)
         return 0
 
     cdef int64_t node_at(self, int64_t row, int64_t col) except -1:
@@ -193,12 +187,15 @@ def find_implicit(
         world.heuristic = heuristic
     elif heuristic is not None or step_cost is None:
         world.metric = &table.set.metrics[<int>read_heuristic(heuristic)]
-    world.goals = goals if len(goals) <= MOST_GOALS_ESTIMATED else []
-    world.goal_count = len(world.goals)
-    for index, cell in enumerate(world.goals):
-        world.goal_cells[index] = cell
+    world.goals = goals
+    spans = [(row, row, col, col) for row, col in goals]
+    if len(spans) > MOST_BOXES:
+        goal_rows, goal_cols = zip(*goals)
+        spans = [(min(goal_rows), max(goal_rows), min(goal_cols), max(goal_cols))]
+    world.box_count = len(spans)
+    for index, (top, bottom, left, right) in enumerate(spans):
+        world.boxes[index] = Box(top, bottom, left, right)
     world.start(start_key)
-    world.search.frontier.tie_margin = 1e-9 * table.set.shortest
     if blocked is not None and blocked(divmod(start_key, cols)):
         raise ValueError(f"start {divmod(start_key, cols)} is blocked; start on an open cell")
     reachable = False

@@ -21,6 +21,8 @@ from .table cimport intern
 cdef enum:
     LONGEST_SWEEP = 64
     LONGEST_SWEEP_AWAY = 24
+    CROWDED_SWEEP = 4  # nodes offered
+    MEETING_ROWS = 4
 
 
 cdef struct Jumping:
@@ -34,6 +36,8 @@ cdef struct Jumping:
     int64_t reach  # runs are cut short past this, so that short queries stay local
     double straight  # the cost of a step
     double diagonal
+    int64_t work  # steps swept
+    int64_t landings
     bint out_of_memory
 
 cdef struct FourJumps:
@@ -56,6 +60,7 @@ cdef inline void aim_jumps(
     jumping.reach = min(256 + 4 * steps_apart, 16384)
     jumping.straight = grid.moves.shortest * grid.summary.lowest
     jumping.diagonal = grid.moves.longest * grid.summary.lowest
+    jumping.work = jumping.landings = 0
     jumping.out_of_memory = False
 
 
@@ -92,6 +97,7 @@ cdef inline void land(
     int64_t row, int64_t col, int move, double cost,
 ) noexcept nogil:
     cdef int64_t node = intern(&search.table, row * jumping.grid.cols + col)
+    jumping.landings += 1
     if node < 0:
         jumping.out_of_memory = True
     else:
@@ -139,6 +145,7 @@ cdef inline void sweep(
         drow * (jumping.goal_row - row) > 0 and dcol * (jumping.goal_col - col) >= 0
     )
     cdef int64_t longest = LONGEST_SWEEP if towards_goal else LONGEST_SWEEP_AWAY
+    cdef int64_t crowded = jumping.landings + CROWDED_SWEEP
     cdef int64_t length = 0
     while (
         is_set(open_bits, bit + down)
@@ -149,7 +156,11 @@ cdef inline void sweep(
         row += drow
         col += dcol
         length += 1
-        if length == longest or bit == jumping.goal_in_rows:
+        jumping.work += 1
+        # Among many jump points, sweeps meet at nodes on set rows, where all but one end.
+        if length == longest or bit == jumping.goal_in_rows or (
+            (row % MEETING_ROWS == 0) & (jumping.landings >= crowded)
+        ):
             land(
                 search, jumping, parent, row, col,
                 diagonal_move(drow, dcol) if dcol else SOUTH if drow > 0 else NORTH, length * step,

@@ -5,7 +5,7 @@
 # only when nothing that waits can beat the best goal. That is exact in any order, and reorder()
 # bounds the repeats.
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .estimates cimport (
@@ -15,8 +15,9 @@ from .estimates cimport (
 from .frontier cimport (
     BUCKETS, EXHAUSTED, OUT_OF_MEMORY, Frontier,
     bucket_for, clear_window, current_key, move_window, place_window, pop_nodes, push_bucket,
-    push_heap, set_width, window_is_empty,
+    set_width, window_is_empty,
 )
+from .heap cimport heap_push
 from .jumps cimport EightJumps, FourJumps, relax_jumps
 from .labels cimport (
     EXPANDED, GOAL, MOVE_BITS, MOVE_MASK, PENDING, Labels, decoded, encoded, move_to, touch,
@@ -168,6 +169,25 @@ cdef inline uint64_t accept(
     return better
 
 
+cdef inline double heap_key(
+    const Search* search, World* world, Estimate* estimate, int64_t index
+) noexcept nogil:
+    cdef const Proposals* proposals = &search.proposals
+    cdef double key = search.cost_factor * proposals.cost[index] + completed(
+        estimate, search.scale * search.greed, cell_of(search, world, proposals.node[index]),
+        proposals.lookup[index],
+    )
+    cdef uint32_t parent
+    if Estimate is StoredEstimate:
+        # A step that keeps its parent's key but for rounding keeps its place, so ties go deep.
+        parent = proposals.parent[index]
+        if parent != proposals.node[index] and 1e-15 * key >= fabs(
+            decoded(search.labels.cost[parent]) + estimate.table.nodes[parent].remaining - key
+        ) and key < INFINITY:
+            return search.frontier.level
+    return key
+
+
 cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate) noexcept nogil:
     """Put the nodes that improve on the frontier."""
     rank_proposals(search, world, estimate)
@@ -178,7 +198,7 @@ cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate
     cdef uint32_t frozen = search.frozen
     cdef int64_t index, bucket
     cdef uint32_t node
-    cdef double remaining
+    cdef double key
     cdef bint filed = True
     for index in range(proposals.count):
         node = proposals.node[index]
@@ -190,13 +210,8 @@ cdef inline bint file_proposals(Search* search, World* world, Estimate* estimate
                 frontier, bucket, node, accept(search, world, &labels, &proposals, index)
             )
         elif accept(search, world, &labels, &proposals, index):
-            remaining = completed(
-                estimate, search.scale * search.greed, cell_of(search, world, node),
-                proposals.lookup[index],
-            )
-            filed &= push_heap(
-                frontier, search.cost_factor * proposals.cost[index] + remaining, node
-            )
+            key = heap_key(search, world, estimate, index)
+            filed &= heap_push(&frontier.heap, key, node)
     search.labels.dirty_count = labels.dirty_count
     search.proposals.count = 0
     return filed
@@ -280,6 +295,8 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
     cdef const uint32_t* nodes = NULL
     cdef double first_key = current_key(frontier)
     cdef Verdict verdict = judge(&search.review, frontier.opened)
+    # Repeats may be the work of the cells that the credit is for.
+    cdef bint new_keys = verdict == GO_STRICT or verdict == NARROW and search.credit > 0
     cdef int64_t count, index
     frontier.opened = 0
     if verdict == NARROW and search.dive_rate > 0:
@@ -287,8 +304,7 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
         return True
     if verdict == CARRY_ON:
         return True
-    # The heap's keys hold for any width, but strict order comes with another estimate.
-    while not window_is_empty(frontier) or verdict == GO_STRICT and frontier.heap.size > 0:
+    while not window_is_empty(frontier) or new_keys and frontier.heap.size > 0:
         count = pop_nodes(frontier, &nodes, BATCH, False, INFINITY)
         if count == EXHAUSTED:
             break
@@ -299,15 +315,16 @@ cdef inline bint reorder(Search* search, World* world, Estimate* estimate) noexc
                 propose_again(search, world, nodes[index])
     frontier.opened = 0
     clear_window(frontier)
-    if verdict == GO_STRICT:
-        set_width(frontier, 0)
-        # Strict order expands a node once only if the estimate is consistent to the last digit.
-        search.scale = search.safe_scale
-        if Estimate is LandmarkEstimate:
-            estimate.landmarks.quantum = estimate.landmarks.end_share = estimate.offset = 0
-    else:
+    if not new_keys:
         set_width(frontier, frontier.width * (0.25 if verdict == NARROW else 4))
-    return move_window(frontier, first_key)
+        return move_window(frontier, first_key)
+    search.scale = search.safe_scale
+    search.credit = 0
+    set_width(frontier, 0 if verdict == GO_STRICT else frontier.width)
+    if Estimate is LandmarkEstimate:
+        if verdict == GO_STRICT:  # which expands a node once only if the estimate is consistent
+            estimate.landmarks.quantum = estimate.landmarks.end_share = estimate.offset = 0
+    return True
 
 
 cdef inline Status advance(

@@ -11,6 +11,7 @@ cdef class OwnedTerrain(Terrain):
     cdef int64_t odd_cells  # open ones off the floor; -1 unless the last survey found none
     cdef object regions
     cdef bint regions_exact  # False once a new wall may have split one
+    cdef int64_t wasted
     cdef Landmarks landmarks
     cdef readonly object landmark_table
     cdef int64_t undercut_cells  # the landmarks are out of use while there are any

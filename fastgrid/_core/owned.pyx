@@ -10,7 +10,7 @@ import numpy as np
 
 from .arguments cimport read_cell
 from .buffers cimport data_of
-from .engine cimport Pool
+from .engine cimport Job, Pool
 from .kernels cimport Kernels, best_kernels
 from .lines cimport flip_cell
 from .model cimport Map, Summary, is_open, potentials, row_of
@@ -18,6 +18,9 @@ from .platform cimport float_of
 from .regions cimport join_neighbours, label_cells, region_of
 
 cdef const Kernels* kernels = best_kernels()
+cdef tuple INTEGERS = (int, np.integer)
+cdef tuple NUMBERS = (float, int, np.floating, np.integer, np.bool_)
+cdef object NUMPY_FALSE = np.False_
 
 
 def label_regions(Terrain terrain not None):
@@ -70,7 +73,13 @@ cdef class OwnedTerrain(Terrain):
     cdef void leave(self) noexcept:
         self.guard.end_query()
 
-    cdef int note_flood(self) except -1:
+    cdef int collect_waste(self, Job* job) except -1:
+        """Label the regions once doing without has cost a fair part of what that takes."""
+        self.wasted += 0 if self.regions_exact else job.wasted
+        job.wasted = 0
+        if self.wasted < self.grid.rows * self.grid.cols // 32:
+            return 0
+        self.wasted = 0
         try:
             return self.relabel()
         except MemoryError:  # the query has its answer; labels would only speed up the next
@@ -176,13 +185,13 @@ cdef class OwnedTerrain(Terrain):
         cdef double weight
         cdef float narrow
         cdef int64_t cell
-        if not (
-            type(key) is tuple and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
-            and isinstance(value, (float, int)) and not value < 0
-        ):
+        if type(key) is not tuple or len(key) != 2 or not isinstance(value, NUMBERS) or value < 0:
             return False
-        weight = INFINITY if value is False or value > FLT_MAX else value
-        narrow = <float>weight
+        if not isinstance(key[0], INTEGERS) or not isinstance(key[1], INTEGERS):
+            return False
+        is_wall = value is False or value is NUMPY_FALSE or type(value) is int and value > FLT_MAX
+        weight = INFINITY if is_wall else value
+        narrow = INFINITY if weight > FLT_MAX else <float>weight
         cell = read_cell(key, self.grid.rows, self.grid.cols, "cell")
         self.edit(&cell, &narrow, 1)
         return True

@@ -4,6 +4,7 @@ cimport cython
 from cpython.buffer cimport (
     PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES, PyBUF_WRITABLE,
 )
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 from cpython.unicode cimport PyUnicode_2BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport uint16_t
@@ -99,7 +100,12 @@ cdef class Path:
         """The cells, as a new list of tuples."""
         cdef const int64_t* cells = self.listed_cells()
         cdef int64_t index
-        return [(cells[2 * index], cells[2 * index + 1]) for index in range(self.route.steps + 1)]
+        points = []
+        for index in range(self.route.steps + 1):
+            points.append((cells[2 * index], cells[2 * index + 1]))
+            if index % 4096 == 0:
+                PyErr_CheckSignals()
+        return points
 
     @property
     def rows(self):

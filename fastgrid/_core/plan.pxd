@@ -102,7 +102,7 @@ cdef inline void choose_order(
         return
     # Where greed would be no quicker, the optimum keeps its promise too.
     if not jumping and options.greed >= 1.05 and greedy_scale >= summary.floor > 0:
-        search.greed = options.greed
+        search.greed = min(options.greed, 1e9)  # keys must stay finite
         search.frozen = EXPANDED
         search.first_goal_wins = True
         # The bound survives disorder of up to (greed - 1) times the cheapest step, and no more.
@@ -115,7 +115,7 @@ cdef inline void choose_order(
         if 2 * credit < (summary.floor - summary.lowest) * grid.moves.shortest * steps:
             search.scale = summary.floor
             search.credit = credit
-        if summary.ties_likely and search.scale == summary.floor > 0:
+        if summary.ties_likely and summary.lowest == summary.floor > 0:
             # Of all the routes that tie, one will do, so follow the newest. If it is blocked,
             # batches grow with the work, which keeps the ties followed in vain in proportion to it.
             search.dive_steps = steps

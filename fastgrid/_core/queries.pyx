@@ -45,8 +45,8 @@ def find(
         workspace.run(INT64_MAX)
         raise_for(trace(workspace.job, &route))
         path = adopt(&route, terrain.moves, terrain.grid.rows, terrain.grid.cols)
-        if workspace.job.flooded_map:
-            terrain.note_flood()
+        if workspace.job.wasted:
+            terrain.collect_waste(workspace.job)
     finally:
         terrain.leave()
     terrain.pool.give_back(workspace)

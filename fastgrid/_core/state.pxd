@@ -60,7 +60,7 @@ cdef inline void reset_search(Search* search) noexcept nogil:
     wipe_dense(&search.dense)
     clear_frontier(&search.frontier)
     set_width(&search.frontier, 0)
-    search.frontier.tie_margin = 0
+    search.frontier.level = 0
     search.frontier.keys_fall = False
     search.cost_factor = search.greed = search.scale = search.safe_scale = 1
     search.credit = search.dive_rate = search.toll = 0

@@ -188,4 +188,4 @@ cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept 
             (here & next_right & (below ^ below_right))
             | (below & below_right & (here ^ next_right))
         )
-    return 3 * corners <= open_count or 20 * squares <= open_count
+    return 3 * corners <= open_count or 2 * corners <= open_count >= 20 * squares

@@ -1,7 +1,7 @@
 # Sparse labels: nodes are numbered as they are met, and a hash table finds them by key.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
 
 from .labels cimport Labels
@@ -23,6 +23,7 @@ cdef struct Table:
     int64_t size
     uint32_t* slots  # a node + 1, or 0; the first 2**bits are in use, at most a quarter full
     int bits
+    int64_t slotted  # nodes that have a slot; all of them, whenever a key is looked up
 
 
 cdef inline uint32_t* slot_of(const Table* table, uint64_t key) noexcept nogil:
@@ -33,8 +34,8 @@ cdef inline uint32_t* slot_of(const Table* table, uint64_t key) noexcept nogil:
 
 
 cdef inline bint resize_table(Table* table, int bits) noexcept nogil:
+    """Make room. The slots are left empty, for fill_slots()."""
     cdef int64_t capacity = <int64_t>1 << (bits - 2)
-    cdef int64_t node
     cdef void* memory
     if bits > 33:
         return False
@@ -51,16 +52,29 @@ cdef inline bint resize_table(Table* table, int bits) noexcept nogil:
         if memory == NULL:
             return False
         table.labels.state = <uint8_t*>memory
-        memory = realloc(table.slots, sizeof(uint32_t) << bits)
+        memory = calloc(<size_t>1 << bits, sizeof(uint32_t))
         if memory == NULL:
             return False
+        free(table.slots)
         table.slots = <uint32_t*>memory
         table.labels.capacity = capacity
+    else:
+        memset(table.slots, 0, sizeof(uint32_t) << bits)
     table.bits = bits
-    memset(table.slots, 0, sizeof(uint32_t) << bits)
-    for node in range(table.size):
-        slot_of(table, table.nodes[node].key)[0] = node + 1
+    table.slotted = 0
     return True
+
+
+cdef inline void fill_slots(Table* table, int64_t most) noexcept nogil:
+    cdef int64_t end = min(table.slotted + most, table.size)
+    cdef int64_t node
+    for node in range(table.slotted, end):
+        slot_of(table, table.nodes[node].key)[0] = node + 1
+    table.slotted = end
+
+
+cdef inline int64_t room_in(const Table* table) noexcept nogil:
+    return (<int64_t>1 << (table.bits - 2)) - table.size
 
 
 cdef inline bint restart_table(Table* table) noexcept nogil:
@@ -75,15 +89,16 @@ cdef inline int64_t intern(Table* table, uint64_t key) noexcept nogil:
     cdef int64_t node = table.size
     if slot[0] != 0:
         return slot[0] - 1
-    if node == <int64_t>1 << (table.bits - 2):
+    if room_in(table) == 0:
         if not resize_table(table, table.bits + (2 if table.bits < 18 else 1)):
             return -1
+        fill_slots(table, table.size)
         slot = slot_of(table, key)
     slot[0] = node + 1
     table.nodes[node].key = key
     table.labels.cost[node] = 0
     table.labels.state[node] = 0
-    table.size += 1
+    table.slotted = table.size = node + 1
     return node
 
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from .engine cimport Pool
+from .engine cimport Job, Pool
 from .model cimport JumpBits, Map
 from .moves cimport MoveTable
 
@@ -15,5 +15,5 @@ cdef class Terrain:
     cdef void drop_jumps(self) noexcept
     cdef int enter(self) except -1
     cdef void leave(self) noexcept
-    cdef int note_flood(self) except -1
+    cdef int collect_waste(self, Job* job) except -1
     cdef int check_start(self, int64_t start, bint closest, str role) except -1

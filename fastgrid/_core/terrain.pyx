@@ -135,8 +135,9 @@ cdef class Terrain:
     cdef void leave(self) noexcept:
         """End a query."""
 
-    cdef int note_flood(self) except -1:
-        """Hear, within a query, that a search failed after much work."""
+    cdef int collect_waste(self, Job* job) except -1:
+        """Hear, within a query, how much effort has gone on goals out of reach."""
+        job.wasted = 0
         return 0
 
     cdef int check_start(self, int64_t start, bint closest, str role) except -1:
