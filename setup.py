@@ -32,7 +32,11 @@ if sys.platform != "win32":
     compile_flags.append("-ffp-contract=off")
 
 # The loop is many small functions, more than gcc inlines by default. clang ignores these.
-INLINING = ["--param=inline-unit-growth=400", "--param=max-inline-insns-single=1000", "--param=large-function-growth=400"]
+INLINING = [
+    "--param=inline-unit-growth=400",
+    "--param=max-inline-insns-single=1000",
+    "--param=large-function-growth=400",
+]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
 
 

@@ -62,7 +62,9 @@ def open_cells(weights: Weights) -> NDArray[np.bool_]:
 def real_array(values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers or bools, still masked if it was."""
     try:
-        has_masked_rows = isinstance(values, list | tuple) and any(hasattr(v, "mask") for v in values)
+        has_masked_rows = isinstance(values, list | tuple) and any(
+            hasattr(v, "mask") for v in values
+        )
         array = np.ma.asarray(values) if has_masked_rows else np.asanyarray(values)
         if array.dtype.kind == "O" and None not in array.flat:  # such as integers past int64
             array = array.astype(np.float64)
@@ -105,8 +107,10 @@ def as_float32(given: NDArray[Any]) -> Weights:
 
 def _refuse_occupancy_map(weights: Weights, dtype: np.dtype[Any]) -> None:
     is_open = open_cells(weights)
-    costs = weights[is_open & (weights > 0)]
-    if 2 * len(costs) < np.count_nonzero(is_open) or costs.min() == costs.max():
+    is_cost = is_open & (weights > 0)
+    costs = np.count_nonzero(is_cost)
+    as_the_first = np.count_nonzero(weights == weights.flat[is_cost.argmax()])
+    if 2 * costs < np.count_nonzero(is_open) or as_the_first == costs:
         raise ValueError(
             f"this {dtype} grid looks like an occupancy map: its open cells are mostly 0, or just "
             "0 and one other value. Read as costs, its obstacles would be walked through. Pass "

@@ -141,3 +141,9 @@ def test_ends():
         tetromino.solve([[np.inf, 1]], (0, 0), (0, 1))
     with pytest.raises(IndexError, match="goal"):
         tetromino.solve([[1, 1]], (0, 0), (0, 2))
+
+
+def test_a_nook_that_tempts_chains_to_overlap():
+    nook = "......../...oo.o./...ooo../.oo.o.../...o.o../....s..o/.o.oo.../.o.to..."
+    is_open = np.pad(board(nook)[0], ((8, 0), (16, 0)), constant_values=True)
+    assert count_pieces(is_open, (13, 20), (15, 19), max_states=100_000) == 7

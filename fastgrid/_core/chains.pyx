@@ -1,11 +1,11 @@
 """The fewest tetrominoes from a start to a target, as a world for the search loop.
 
-A shortest solution is a chain, each piece touching the one before. A state is the last piece, so
-the search sees overlaps with that piece alone, and may return a chain that overlaps further back.
-Then the cells concerned become watched, and it runs again with states that also remember the
-watched cells that they have covered nearby. Each round is a relaxation, so a chain without
-overlaps is optimal, and no chain means that there is none. This is the decremental state-space
-relaxation of Righini and Salani (Networks 51(3), 2008).
+A shortest solution is a chain, each piece touching the one before and nothing earlier. A state is
+the last piece, so the search sees overlaps with that piece alone, and may return a chain that
+overlaps further back. Then a cell of the overlap becomes watched, and it runs again with states
+that also remember the watched cells that they have covered nearby. Each round is a relaxation, so
+a chain without overlaps is optimal, and no chain means that there is none. The method is known as
+decremental state-space relaxation.
 """
 
 cimport cython
@@ -42,6 +42,10 @@ cdef struct Followers:
 
 cdef inline int64_t anchor_of(uint64_t key) noexcept nogil:
     return key >> SHAPE_BITS & 0x7FFFFFFF
+
+
+cdef inline int shape_of(uint64_t key) noexcept nogil:
+    return key & ((1 << SHAPE_BITS) - 1)
 
 
 @cython.final
@@ -120,10 +124,29 @@ cdef class ChainSearch(CustomSearch):
         cdef int64_t cols = a % self.cols - b % self.cols
         return max(rows, -rows, cols, -cols)
 
-    cdef bint remembers(self, int64_t memory, int64_t cell) noexcept nogil:
-        while memory and <int64_t>(self.memories.nodes[memory].key >> 32) != cell:
+    cdef bint touches(self, int64_t anchor, int shape, int64_t cell) noexcept nogil:
+        """Whether a piece is beside a cell, which it also is if it covers it."""
+        cdef int64_t apart
+        cdef int part
+        for part in range(4):
+            apart = anchor + self.offsets[shape][part] - cell
+            if apart == 1 or apart == -1 or apart == self.cols or apart == -self.cols:
+                return True
+        return False
+
+    cdef bint touches_earlier(self, uint64_t last, int64_t anchor, int shape) noexcept nogil:
+        """Whether a piece touches something before the last, which would then be needless."""
+        cdef int64_t memory = last >> MEMORY_SHIFT
+        cdef const int64_t* offsets = self.offsets[shape_of(last)]
+        cdef int64_t cell, offset
+        while memory:
+            cell = self.memories.nodes[memory].key >> 32
+            offset = cell - anchor_of(last)
+            if offset not in (0, offsets[1], offsets[2], offsets[3]):
+                if self.touches(anchor, shape, cell):
+                    return True
             memory = <uint32_t>self.memories.nodes[memory].key
-        return memory != 0
+        return self.touches(anchor, shape, self.start_cell)
 
     cdef int64_t remember(self, int64_t memory, int64_t cell, int64_t anchor) noexcept nogil:
         """Add a cell if it is watched from this anchor. -1, passed on, means out of memory."""
@@ -140,23 +163,17 @@ cdef class ChainSearch(CustomSearch):
         return self.remember(self.carried(<uint32_t>key, anchor), key >> 32, anchor)
 
     cdef bint propose_piece(
-        self, uint32_t parent, int64_t anchor, int shape, int64_t memory, int64_t kept
+        self, uint32_t parent, int64_t anchor, int shape, int64_t kept
     ) noexcept nogil:
         cdef const int64_t* offsets = self.offsets[shape]
         cdef int64_t known = self.search.table.size
         cdef double nearest = INFINITY
-        cdef int64_t node, apart
+        cdef int64_t node
         cdef int part
-        # A piece that touches the start has no need of any before it.
-        if parent != 0 and -self.cols <= self.start_cell - anchor <= 5 * self.cols:
-            for part in range(4):
-                apart = anchor + offsets[part] - self.start_cell
-                if apart == 1 or apart == -1 or apart == self.cols or apart == -self.cols:
-                    return True
+        if parent != 0 and self.touches_earlier(self.search.table.nodes[parent].key, anchor, shape):
+            return True
         for part in range(4 if self.watching else 0):
             if self.watch_radius[anchor + offsets[part]]:
-                if self.remembers(memory, anchor + offsets[part]):
-                    return True
                 kept = self.remember(kept, anchor + offsets[part], anchor)
         if kept < 0:
             return False
@@ -176,7 +193,7 @@ cdef class ChainSearch(CustomSearch):
     cdef Status expand(self, const Entry* entry) noexcept nogil:
         cdef uint64_t key = self.search.table.nodes[entry.node].key
         cdef int64_t memory = key >> MEMORY_SHIFT
-        cdef int shape = key & ((1 << SHAPE_BITS) - 1)
+        cdef int shape = shape_of(key)
         cdef int64_t anchor, kept
         cdef uint32_t shapes
         cdef int index
@@ -188,7 +205,7 @@ cdef class ChainSearch(CustomSearch):
             shapes = self.followers[shape][index].shapes & self.shapes_at(anchor)
             kept = self.carried(memory, anchor) if shapes else 0
             while shapes:
-                if not self.propose_piece(entry.node, anchor, trailing_zeros(shapes), memory, kept):
+                if not self.propose_piece(entry.node, anchor, trailing_zeros(shapes), kept):
                     return NO_MEMORY
                 shapes &= shapes - 1
         return RUNNING
@@ -201,7 +218,7 @@ cdef class ChainSearch(CustomSearch):
         pieces = []
         while node != 0:
             key = self.search.table.nodes[node].key
-            offsets = self.offsets[key & ((1 << SHAPE_BITS) - 1)]
+            offsets = self.offsets[shape_of(key)]
             pieces.append([anchor_of(key) + offsets[part] for part in range(4)])
             node = self.search.table.nodes[node].parent
         return pieces[::-1]
@@ -209,19 +226,27 @@ cdef class ChainSearch(CustomSearch):
     cdef bint watch_overlaps(self) except -1:
         """Rule out the chain that was found if it overlaps itself, and say whether it does."""
         cdef int64_t cell, radius
-        cdef bint overlaps = False
         pieces = self.chain()
-        covered_by = {}
-        for index, piece in enumerate(pieces):
+        first_cover = {}
+        loops = []
+        for last, piece in enumerate(pieces):
             for cell in piece:
-                if cell in covered_by:
-                    radius = 1
-                    for between in pieces[covered_by[cell]:index]:
-                        radius = max(radius, self.apart(cell, between[0]) + 1)
-                    self.watch_radius[cell] = max(2 * self.watch_radius[cell], radius)
-                    overlaps = self.watching = True
-                covered_by[cell] = index
-        return overlaps
+                first = first_cover.setdefault(cell, last)
+                if first < last:
+                    radius = self.watch_radius[cell]
+                    loops.append((last - first, radius, self.distances[cell], cell))
+        # Each watched cell multiplies the states, so take one from each outermost loop: if
+        # possible one that is watched already, or else where the chain came back in.
+        broken = set()
+        for length, radius, _, cell in sorted(loops, reverse=True):
+            loop = range(first_cover[cell], first_cover[cell] + length)
+            if broken.isdisjoint(loop):
+                broken.update(loop)
+                for index in loop:
+                    radius = max(radius, self.apart(cell, pieces[index][0]) + 1)
+                self.watch_radius[cell] = max(2 * self.watch_radius[cell], radius)
+                self.watching = True
+        return len(loops) > 0
 
     def advance(self, int64_t budget):
         """Expand up to `budget` states, and return whether the search has ended."""

@@ -178,7 +178,8 @@ def find_implicit(
     """The path, or None."""
     cdef ImplicitSearch world = ImplicitSearch()
     cdef int64_t start_key = read_cell(start, rows, cols, "start")
-    cdef int64_t node
+    cdef int64_t node, index
+    cdef Box* box
     goals = [divmod(key, cols) for key in read_cells(goal, rows, cols, "goal").tolist()]
     world.moves = &table.set
     world.rows, world.cols = rows, cols
@@ -193,8 +194,9 @@ def find_implicit(
         goal_rows, goal_cols = zip(*goals)
         spans = [(min(goal_rows), max(goal_rows), min(goal_cols), max(goal_cols))]
     world.box_count = len(spans)
-    for index, (top, bottom, left, right) in enumerate(spans):
-        world.boxes[index] = Box(top, bottom, left, right)
+    for index in range(world.box_count):
+        box = &world.boxes[index]
+        box.top, box.bottom, box.left, box.right = spans[index]
     world.start(start_key)
     if blocked is not None and blocked(divmod(start_key, cols)):
         raise ValueError(f"start {divmod(start_key, cols)} is blocked; start on an open cell")

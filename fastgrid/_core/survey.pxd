@@ -162,19 +162,19 @@ cdef inline int count_bits(uint64_t word) noexcept nogil:
 
 
 cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept nogil:
-    """Whether a sample has few corners, each a node at the price of several cells, or is a maze.
+    """Judge from a sample. Each corner is a node, at the price of several single steps.
 
-    Corridors one cell wide have many corners, but give single steps no width to work in batches.
+    Long walls, even those of a tight maze, earn that back. Scattered ones only do when rare.
     """
     cdef uint64_t span = (grid.rows - 2) * grid.cols
     cdef uint32_t fraction = 0
     cdef int open_count = 0
     cdef int corners = 0
-    cdef int squares = 0
+    cdef int samples = min(<int>(span // 256), 64)
     cdef int64_t cell
     cdef uint64_t here, next_right, below, below_right
     cdef int _
-    for _ in range(min(<int>(span // 256), 64)):
+    for _ in range(samples):
         fraction += 0x9E3779B9U
         cell = (fraction * (span - 64)) >> 32
         here = bits_from(packed, cell)
@@ -182,10 +182,9 @@ cdef inline bint jumping_pays(const Map* grid, const uint64_t* packed) noexcept 
         below = bits_from(packed, cell + grid.cols)
         below_right = bits_from(packed, cell + grid.cols + 1)
         open_count += count_bits(here)
-        squares += count_bits(here & next_right & below & below_right)
         # Exactly one wall among four cells.
         corners += count_bits(
             (here & next_right & (below ^ below_right))
             | (below & below_right & (here ^ next_right))
         )
-    return 3 * corners <= open_count or 2 * corners <= open_count >= 20 * squares
+    return 64 * corners <= open_count or corners <= min(64 * samples - open_count, open_count // 2)
