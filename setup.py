@@ -29,7 +29,7 @@ else:
         compile_flags = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 if sys.platform != "win32":
     # Fused multiply-adds would round differently from one processor to the next.
-    compile_flags.append("-ffp-contract=off")
+    compile_flags += ["-ffp-contract=off", "-Wno-unused-function"]
 
 # The loop is many small functions, more than gcc inlines by default. clang ignores these.
 INLINING = [
@@ -64,6 +64,8 @@ setup(
             for source in sorted(Path("fastgrid").rglob("*.pyx"))
         ],
         build_dir="build/cython",
+        # Its workers must be forked, as a build frontend's script cannot be imported again.
+        nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
         compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
     ),
     cmdclass={"build_ext": BuildCore},
