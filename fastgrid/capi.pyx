@@ -9,12 +9,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport free
 
-from ._core.engine cimport Job, Workspace, begin, resume, trace
+from ._core.engine cimport Job, begin, resume, trace
 from ._core.guard cimport NativeLocks
 from ._core.model cimport FINISHED, RUNNING, TIGHTEST, Map, Status, is_open
 from ._core.owned cimport OwnedTerrain
 from ._core.plan cimport ASTAR, Options, Query
 from ._core.route cimport Route, list_cells
+from ._core.workspace cimport Workspace
 
 from ._grid import Grid
 

@@ -14,12 +14,13 @@ import threading
 
 from .arguments cimport read_options
 from .buffers cimport data_of
-from .engine cimport Job, Workspace, begin, raise_for, resume, slice_for, trace
+from .engine cimport Job, begin, resume, slice_for, trace
 from .model cimport FINISHED, NO_MEMORY, RUNNING, Map, Status, is_open
 from .path cimport adopt
 from .plan cimport ASTAR, Options, Query
 from .route cimport Route
 from .terrain cimport Terrain
+from .workspace cimport Workspace, raise_for
 
 
 cdef struct Worker:

@@ -16,13 +16,13 @@ import numpy as np
 
 from .buffers cimport data_of
 from .custom cimport CustomSearch
-from .engine cimport raise_for
 from .labels cimport GOAL
 from .model cimport NO_MEMORY, RUNNING, Status
 from .platform cimport trailing_zeros
 from .proposals cimport reserve
 from .state cimport Entry, propose_sparse
 from .table cimport Table, free_table, intern, restart_table
+from .workspace cimport raise_for
 
 
 cdef enum:

@@ -1,8 +1,8 @@
 from libc.stdint cimport int64_t, uint64_t
 
-from .engine cimport Workspace
 from .model cimport Status
 from .state cimport Entry, Search
+from .workspace cimport Workspace
 
 
 cdef class CustomSearch:

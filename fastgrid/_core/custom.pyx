@@ -2,12 +2,13 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 
-from .engine cimport raise_for
 from .estimates cimport StoredEstimate
-from .loop cimport CustomWorld, advance
+from .loop cimport advance
 from .model cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, RUNNING
+from .parts cimport CustomWorld
 from .state cimport reset_search, seed_sparse
 from .table cimport Table, fill_slots, resize_table, room_in
+from .workspace cimport raise_for
 
 
 cdef enum:

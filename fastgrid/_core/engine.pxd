@@ -36,17 +36,3 @@ cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil
 cdef Status resume(Job* job, int64_t budget) noexcept nogil
 cdef int64_t slice_for(const Job* job) noexcept nogil
 cdef Status trace(Job* job, Route* route) noexcept nogil
-cdef int raise_for(Status status) except -1
-
-
-cdef class Workspace:
-    cdef Job* job
-    cdef int run(self, int64_t budget) except -1
-    cdef size_t size(self) noexcept
-
-
-cdef class Pool:
-    cdef list idle
-    cdef size_t limit
-    cdef Workspace take(self)
-    cdef int give_back(self, Workspace workspace) except -1

@@ -1,16 +1,13 @@
-"""Runs queries on arrays: the compiled loops, the steps between searches, and their memory."""
+"""Runs a query on an array: its searches, and the decisions between them."""
 
-cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from cpython.time cimport monotonic
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
 from .cells cimport append
 from .closest cimport guess_nearest, pick_nearest, start_picking
 from .kernels cimport Kernels, best_kernels
-from .labels cimport CHUNK, decoded, free_dense, wipe_dense
+from .labels cimport decoded
 from .lattice cimport aim_lattice, corners_of, is_cut_off, lattice_pays
 from .model cimport FINISHED, NO_MEMORY, RUNNING, TIGHTEST, WEIGHTS_CHANGED, is_open, row_of
 from .plan cimport (
@@ -20,7 +17,6 @@ from .plan cimport (
 from .pocket cimport CONNECTED, POCKET_NO_MEMORY, SEALED, Pocket, flood_back, flood_cell
 from .regions cimport region_of
 from .route cimport trace_jumps, trace_steps
-from .state cimport free_search, search_bytes
 
 
 cdef enum:
@@ -276,88 +272,3 @@ cdef Status trace(Job* job, Route* route) noexcept nogil:
     else:
         route.cost = min(decoded(search.labels.cost[search.best_node]), job.query.options.max_cost)
     return status
-
-
-cdef int raise_for(Status status) except -1:
-    if status == NO_MEMORY:
-        raise MemoryError(
-            "not enough memory for this search; use a smaller grid, or bound it with max_cost"
-        )
-    if status == WEIGHTS_CHANGED:
-        raise RuntimeError(
-            "the weights changed during the search; search a copy, or edit them through a Grid"
-        )
-    return 0
-
-
-@cython.final
-cdef class Workspace:
-    """The memory of one query at a time."""
-
-    def __cinit__(self):
-        self.job = <Job*>calloc(1, sizeof(Job))
-        if self.job == NULL:
-            raise_for(NO_MEMORY)
-
-    def __dealloc__(self):
-        if self.job != NULL:
-            free_search(&self.job.search)
-            free(self.job.targets.items)
-            free(self.job.lattice.storage)
-            free(self.job.pocket.items)
-            free(self.job)
-
-    cdef int run(self, int64_t budget) except -1:
-        """Expand up to `budget` nodes of a job that has begun, without the GIL, heeding signals."""
-        cdef int64_t allowed = min(budget, 256)  # too little to be worth handing the GIL over
-        cdef Status status = resume(self.job, allowed)
-        cdef double deadline
-        budget -= allowed
-        while status == RUNNING and budget > 0:
-            with nogil:
-                # Getting the GIL back from a busy thread takes 5 ms, so do that rarely.
-                deadline = monotonic() + 0.025
-                while status == RUNNING and budget > 0 and monotonic() < deadline:
-                    allowed = min(budget, slice_for(self.job))
-                    status = resume(self.job, allowed)
-                    budget -= allowed
-            PyErr_CheckSignals()
-        return raise_for(status)
-
-    cdef size_t size(self) noexcept:
-        return sizeof(Job) + search_bytes(&self.job.search) + sizeof(int64_t) * (
-            self.job.targets.capacity + self.job.pocket.capacity + 3 * self.job.lattice.capacity
-        )
-
-
-@cython.final
-cdef class Pool:
-    """Idle workspaces, up to `limit` bytes in all. The GIL guards it."""
-
-    def __cinit__(self, size_t limit=INT64_MAX):
-        self.idle = []
-        self.limit = limit
-
-    cdef Workspace take(self):
-        return self.idle.pop() if self.idle else Workspace.__new__(Workspace)
-
-    cdef int give_back(self, Workspace workspace) except -1:
-        cdef Search* search = &workspace.job.search
-        cdef size_t total
-        cdef Workspace other
-        # The next query would pay for the wipe, which must not be long if that one is short.
-        if search.dense.dirty_count * CHUNK > 1 << 23:
-            free_dense(&search.dense)
-        elif search.dense.dirty_count > 4096:
-            with nogil:
-                wipe_dense(&search.dense)
-        else:
-            wipe_dense(&search.dense)
-        total = workspace.size()
-        for other in self.idle:
-            total += other.size()
-        if total <= self.limit:
-            self.idle.append(workspace)
-        elif workspace.size() <= self.limit:
-            self.idle = [workspace]
-        return 0

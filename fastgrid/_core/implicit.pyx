@@ -9,7 +9,6 @@ import numbers
 
 from .arguments cimport read_cell, read_cells, read_heuristic
 from .custom cimport CustomSearch
-from .engine cimport raise_for
 from .estimates cimport Box, distance_to_boxes
 from .labels cimport FLOODED, GOAL
 from .model cimport (
@@ -21,6 +20,7 @@ from .proposals cimport reserve
 from .route cimport Route
 from .state cimport Entry, propose_sparse
 from .table cimport Node, intern
+from .workspace cimport raise_for
 
 from .errors import SearchLimitError
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from .arguments cimport read_cell
 from .buffers cimport data_of
-from .engine cimport Job, Pool
+from .engine cimport Job
 from .kernels cimport Kernels, best_kernels
 from .lines cimport flip_cell
 from .model cimport Map, Summary, is_open, potentials, row_of
 from .platform cimport float_of
 from .regions cimport join_neighbours, label_cells, region_of
+from .workspace cimport Pool
 
 cdef const Kernels* kernels = best_kernels()
 cdef tuple INTEGERS = (int, np.integer)

@@ -8,13 +8,14 @@ import numpy as np
 
 from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .buffers cimport data_of
-from .engine cimport Job, Workspace, begin, raise_for, trace
+from .engine cimport Job, begin, trace
 from .labels cimport EXPANDED, Labels, decoded, move_to
 from .model cimport is_open
 from .path cimport adopt
 from .plan cimport ASTAR, DIJKSTRA, GREEDY, Algorithm, Options, Query
 from .route cimport Route
 from .terrain cimport Terrain
+from .workspace cimport Workspace, raise_for
 
 ALGORITHMS = {"astar": <int>ASTAR, "dijkstra": <int>DIJKSTRA, "greedy": <int>GREEDY}
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from .arguments cimport read_cell, read_cells, read_options
 from .buffers cimport data_of
-from .engine cimport DONE, Workspace, begin, raise_for, trace
+from .engine cimport DONE, begin, trace
 from .labels cimport CHUNK, EXPANDED, Labels
 from .owned cimport OwnedTerrain
 from .path cimport adopt
 from .plan cimport Algorithm, Options, Query
 from .route cimport Route
 from .state cimport Search as SearchState
+from .workspace cimport Workspace, raise_for
 
 
 @cython.final

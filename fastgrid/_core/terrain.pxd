@@ -1,8 +1,9 @@
 from libc.stdint cimport int64_t
 
-from .engine cimport Job, Pool
+from .engine cimport Job
 from .model cimport JumpBits, Map
 from .moves cimport MoveTable
+from .workspace cimport Pool
 
 
 cdef class Terrain:

@@ -9,10 +9,10 @@ from libc.stdlib cimport free, malloc
 import numpy as np
 
 from .arguments cimport refuse_walled_start
-from .engine cimport raise_for
 from .kernels cimport Kernels, best_kernels
 from .model cimport CELL_LIMIT, NO_MEMORY, is_open, row_of, set_shape
 from .survey cimport Survey, jumping_pays, start_survey, summarise
+from .workspace cimport raise_for
 
 
 cdef enum:
