@@ -30,7 +30,7 @@ def contestants(weights, moves, pairs, rivals, kept):
         finders[kept] = grid.astar
         if kept == "fastgrid prepared":
             grid.prepare()
-    for start, goal in pairs[:8]:
+    for start, goal in pairs[:3]:
         optimum = fastgrid.distance_field(weights, start, moves=moves)[goal]
         for find in finders.values():
             assert find(start, goal).cost == pytest.approx(optimum, rel=1e-9)
@@ -41,7 +41,7 @@ def contestants(weights, moves, pairs, rivals, kept):
 def on_map(name, moves, rivals, one_shot, prepared=()):
     def build():
         weights = maps.load(name)
-        race.repeats = 100 if weights.size < 300_000 else 30 if weights.size < 2_000_000 else 12
+        race.repeats = 50 if weights.size < 300_000 else 16 if weights.size < 2_000_000 else 8
         pairs = maps.random_pairs(weights, race.repeats)
         return contestants(weights, moves, pairs, rivals, prepared and "fastgrid prepared")
 

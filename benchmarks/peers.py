@@ -60,7 +60,7 @@ def run_all(find, pairs):
 def contenders(peers, weights, moves, pairs):
     """Each peer's run over the pairs, less those over twice the best time on a few of them."""
     finders = {name: make(weights, moves) for name, make in peers.items()}
-    few = pairs[: max(len(pairs) // 10, 4)]
+    few = pairs[: max(len(pairs) // 10, 3)]
     trial = {name: seconds(partial(run_all, find, few)) for name, find in finders.items()}
     slowest = max(2 * min(trial.values()), 0.01)
     return {name: partial(run_all, finders[name], pairs) for name in peers if trial[name] < slowest}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 
-SECONDS_EACH = 0.6
+SECONDS_EACH = 0.4
 results = {}
 """Median seconds, by race and then by contestant."""
 
@@ -58,7 +58,7 @@ def as_test(races):
         if work is None:
             pytest.skip("far behind the fastest peer in a trial")
         benchmark.group = race.name
-        rounds = min(max(round(SECONDS_EACH / seconds(work)), 3), 200)
+        rounds = min(max(round(SECONDS_EACH / seconds(work)), 1), 200)
         benchmark.pedantic(work, rounds=rounds)
         results.setdefault(race, {})[name] = benchmark.stats.stats.median / race.repeats
 
