@@ -69,7 +69,7 @@ cdef object read_cells(object cells, int64_t rows, int64_t cols, str role):
     if is_one_cell(cells):
         return np.array([read_cell(cells, rows, cols, role)], np.int64)
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
-        wide = np.require(cells, np.int64, "CA")
+        wide = np.require(cells, np.int64, ["C", "A"])
         indices = np.empty(len(wide), np.int64)
         pairs = <const int64_t*>data_of(wide)
         flat = <int64_t*>data_of(indices)
