@@ -22,6 +22,8 @@ from ._plot import plot
 from ._search import astar, astar_flat, dijkstra, greedy
 from .maps import Map, parse_map, read_map
 
+__version__ = "0.2.0.dev0"
+
 __all__ = [
     "MAX_CELLS",
     "WALL",

@@ -1,32 +1,52 @@
 """Reading NumPy-style keys and values as a list of changes to a grid."""
 
 import functools
+import reprlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.arguments import flat_cell, flat_cells
+from ._arrays import real_array
+from ._core.arguments import flat_cell, flat_cells, is_cell
 from ._types import Weights
-from ._weights import as_float32, checked_weights, real_array
+from ._weights import as_float32, checked_weights
 
 
 def as_index(key: Any, shape: tuple[int, ...]) -> Any:
     """A NumPy index. Whatever names cells is checked as cells are, so none is folded inside."""
-    if not isinstance(key, tuple | slice) and key is not Ellipsis and np.shape(key) == (2,):
-        # NumPy would take [row, col] for two whole rows.
-        key = tuple(key) if np.asarray(key).dtype.kind != "b" else key
     if isinstance(key, tuple):
-        if len(key) == 2 and not any(isinstance(part, slice) or part is Ellipsis for part in key):
-            rows, cols = map(np.asarray, key)
-            if rows.ndim == cols.ndim == 0:
-                flat_cell(key, shape, "cell")
-            elif "b" not in (rows.dtype.kind, cols.dtype.kind):
-                cells = np.stack(np.broadcast_arrays(rows, cols), axis=-1).reshape(-1, 2)
-                flat_cells(cells, shape, "cells")
-    elif np.ndim(key) == 2 and np.asarray(key).dtype.kind != "b":
-        return np.divmod(flat_cells(np.asarray(key), shape, "cells"), shape[1])
-    return key
+        _check_axes(key, shape)
+        return key
+    if not hasattr(key, "__iter__") or getattr(key, "ndim", 1) == 0:
+        return key  # one row, a slice or an ellipsis
+    if isinstance(key, list) or hasattr(key, "__array__"):
+        array = np.asanyarray(key)
+        if array.dtype.kind == "b":
+            return np.ma.filled(array, False)
+    if not is_cell(key):
+        return np.divmod(flat_cells(key, shape, "cells"), shape[1])
+    if len(key) != 2:
+        raise TypeError(
+            f"the key {reprlib.repr(key)} is not one [row, col] cell; for whole rows write "
+            "grid[rows, :], and for cells a list of pairs"
+        )
+    return divmod(flat_cell(key, shape, "cell"), shape[1])
+
+
+def _check_axes(key: tuple[Any, ...], shape: tuple[int, ...]) -> None:
+    if key and all(isinstance(part, tuple) for part in key):
+        raise TypeError(
+            f"the key {reprlib.repr(key)} can be read in two ways. For these cells write "
+            "grid[[(row, col), ...]], and for rows and columns grid[[rows], [cols]]"
+        )
+    if len(key) == 2 and not any(isinstance(part, slice) or part is Ellipsis for part in key):
+        rows, cols = map(np.asarray, key)
+        if rows.ndim == cols.ndim == 0:
+            flat_cell(key, shape, "cell")
+        elif "b" not in (rows.dtype.kind, cols.dtype.kind):
+            cells = np.stack(np.broadcast_arrays(rows, cols), axis=-1).reshape(-1, 2)
+            flat_cells(cells, shape, "cells")
 
 
 def changes(key: Any, value: Any, shape: tuple[int, ...]) -> tuple[NDArray[np.int64], Weights]:

@@ -3,12 +3,14 @@
 from importlib.util import find_spec
 from typing import Literal
 
-Module = Literal["rich", "PIL", "matplotlib"]
+Module = Literal["rich", "PIL", "matplotlib", "rasterio", "yaml"]
 
 _PACKAGE_AND_EXTRA: dict[Module, tuple[str, str]] = {
     "rich": ("rich", "cli"),
     "PIL": ("Pillow", "cli"),
     "matplotlib": ("matplotlib", "plot"),
+    "rasterio": ("rasterio", "geo"),
+    "yaml": ("PyYAML", "geo"),
 }
 
 

@@ -45,7 +45,7 @@ class FlowField:
 
     def step(self, cells: CellsLike) -> NDArray[np.int64]:
         """The next cell for `(n, 2)` cells, or for one. Goals and cut-off cells stay put."""
-        if isinstance(cells, np.ndarray) and cells.dtype.kind == "i" and cells.shape[1:] == (2,):
+        if type(cells) is np.ndarray and cells.dtype.kind == "i" and cells.shape[1:] == (2,):
             agents = np.require(cells, np.int64, ["C", "A"])
             return step_agents(self._next_moves, self._moves, agents)
         flat = flat_cells(cells, self._cost.shape, "cells")

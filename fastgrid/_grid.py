@@ -2,7 +2,6 @@
 
 import math
 import numbers
-import os
 from typing import Any, NoReturn
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._core.arguments import flat_cells, is_cell
 from ._core.batch import find_many
+from ._core.crew import count_workers
 from ._core.owned import OwnedTerrain
 from ._core.path import Path
 from ._core.queries import ALGORITHMS, find
@@ -102,8 +102,7 @@ class Grid:
 
         A single cell in place of either list serves every query.
         """
-        if workers is not None and not (isinstance(workers, numbers.Integral) and workers >= 1):
-            raise ValueError(f"workers must be 1 or more, or None for all cores, not {workers!r}")
+        threads = count_workers(workers)
         start_cells = flat_cells(starts, self.shape, "starts")
         goal_cells = flat_cells(goals, self.shape, "goals")
         if is_cell(starts):
@@ -115,7 +114,6 @@ class Grid:
                 f"there are {len(start_cells)} starts and {len(goal_cells)} goals; give one of "
                 "each for every query"
             )
-        threads = workers or _cores()
         return find_many(
             self._terrain, start_cells, goal_cells, threads, heuristic, greed, max_cost, closest
         )
@@ -160,14 +158,17 @@ class Grid:
             raise ValueError(f"max_bytes must be 0 or more (inf for no cap), not {max_bytes!r}")
         lanes = lanes_within(max_bytes, terrain.weights.size)
         version = terrain.version
-        measured = measure_landmarks(self[...], self.moves, lanes, _cores()) if lanes else None
+        measured = measure_landmarks(self[...], self.moves, lanes) if lanes else None
         terrain.settle(measured, version)
 
     def __getitem__(self, key: Any) -> Any:
         """A copy of the weights that a cell, slices or a mask select."""
         index = as_index(key, self.shape)
         with self._terrain:
-            return self._terrain.weights[index].copy()
+            selected = self._terrain.weights[index].copy()
+        if isinstance(key, int | np.integer):
+            selected.flags.writeable = False  # grid[row][col] = x would edit only this copy
+        return selected
 
     def __setitem__(self, key: Any, value: ArrayLike) -> None:
         """Set the weights that a cell, slices or a mask select. Bools mean open or wall."""
@@ -182,14 +183,11 @@ class Grid:
     def __iter__(self) -> NoReturn:
         raise TypeError("a Grid is not iterable; read its weights with grid[:, :]")
 
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + self._terrain.bytes_held()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self[...], self.moves)
 
     def __repr__(self) -> str:
         return f"<Grid of shape {self.shape}, {self.moves}>"
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,12 +1,13 @@
 """Choosing landmarks and measuring the map from them, for `Grid.prepare`."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._core.crew import count_workers, for_each
 from ._core.owned import label_regions
 from ._core.potentials import interleave, quantise
 from ._core.queries import field
@@ -18,7 +19,7 @@ from ._weights import LARGEST, open_cells
 _GROUP: Final = 8  # lanes that fill one vector
 _MOST_LANES: Final = 32
 _MOST_REGIONS: Final = 4
-_BLOCK_CELLS: Final = 1 << 20
+_BLOCK_CELLS: Final = 1 << 18
 
 
 class Potentials(NamedTuple):
@@ -36,7 +37,7 @@ def lanes_within(max_bytes: float, cells: int) -> int:
     return int(min(max_bytes / cells / 4, _MOST_LANES)) // _GROUP * _GROUP
 
 
-def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) -> Potentials | None:
+def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Potentials | None:
     """Potentials for these weights, which it takes over. None if no two cells are joined."""
     uniform = _tame_outliers(weights)
     two_way, end_share, field_moves = _symmetry(moves, uniform)
@@ -52,12 +53,13 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
             0
         ]
 
-    def store(lane: int) -> bool:
+    def store(lane: int) -> None:
         if lane == lanes - 1:
             np.abs(weights.ravel(), out=planes[-1].view(np.float32))  # -0.0 and NaN lose their sign
-            return True
+            return
         costs = first if lane == 0 else measure(lane)
-        return quantise(costs, planes[lane % _GROUP], quantum, not two_way and lane % 2 == 1)
+        if not quantise(costs, planes[lane % _GROUP], quantum, not two_way and lane % 2 == 1):
+            rounded.add(lane)
 
     first = measure(0)
     furthest = float(np.max(first, initial=0, where=first < math.inf))
@@ -65,22 +67,13 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int, cores: int) ->
     quantum = 2.0 ** math.frexp(furthest / 2**29)[1]
     table = _aligned_table(weights.size, lanes)
     planes = np.empty((_GROUP, weights.size), np.int32)
-    exact = True
-    pool = ThreadPoolExecutor(min(cores, _GROUP))
-    try:
-        for lane in range(0, lanes, _GROUP):
-            exact &= all(list(pool.map(store, range(lane, lane + _GROUP))))
-            blocks = range(0, weights.size, _BLOCK_CELLS // 4)
-            copies = [
-                pool.submit(interleave, planes, table, lane, cell, cell + blocks.step)
-                for cell in blocks
-            ]
-            for copy in copies:
-                copy.result()
-    finally:
-        # After Ctrl-C a worker finishes its field unseen: it touches nothing that is shared.
-        pool.shutdown(wait=False, cancel_futures=True)
-    return Potentials(table, quantum, exact, two_way, end_share)
+    rounded: set[int] = set()
+    cores = count_workers()
+    for lane in range(0, lanes, _GROUP):
+        for_each(store, range(lane, lane + _GROUP), cores)
+        blocks = range(0, weights.size, _BLOCK_CELLS)
+        for_each(partial(interleave, planes, table, lane, _BLOCK_CELLS), blocks, cores)
+    return Potentials(table, quantum, not rounded, two_way, end_share)
 
 
 def _tame_outliers(weights: Weights) -> bool:

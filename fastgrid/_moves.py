@@ -26,8 +26,8 @@ class Moves(MoveTable):
     Args:
         steps: 4 (N, E, S, W), 8 (then NE, SE, SW, NW), or a list of `(drow, dcol)`. Listed steps
             are jumps: only the cell that they land on matters.
-        lengths: One for each step. One number sets the diagonals of `steps=8`, or else every step.
-            By default Euclidean, scaled by `cell_size`.
+        lengths: One for each step. One number, in cells, sets the diagonals of `steps=8`, or else
+            every step. By default Euclidean. `cell_size` scales all but a list.
         corners: With `steps=8`, a diagonal may pass `"never"` a wall, `"one"` wall, or `"any"`.
         cost: A step pays for the cell that it enters (`"enter"`), or the `"mean"` of its two cells.
         cell_size: `(row height, column width)`.
@@ -67,6 +67,11 @@ class Moves(MoveTable):
         wrap_rows, wrap_cols = _pair("wrap", wrap)
         if not {wrap_rows, wrap_cols} <= {True, False}:
             raise TypeError(f"wrap must be two bools, for rows and for columns, not {wrap!r}")
+        if not compass and corners != "never":
+            raise ValueError(
+                f"corners={corners!r} has no meaning for listed steps, which are jumps; leave it "
+                "out, or use steps=8"
+            )
         sizes = _read_lengths(lengths, compass, offsets, (height, width))
         fields = {
             "steps": offsets,
@@ -179,7 +184,13 @@ def _read_lengths(
     if lengths is None:
         return tuple(euclidean)
     if not isinstance(lengths, Iterable):
-        lengths = euclidean[:4] + [lengths] * 4 if compass == 8 else [lengths] * len(steps)
+        if cell_size[0] != cell_size[1]:
+            raise ValueError(
+                f"lengths={lengths!r} is in cells, but cells of {cell_size} are not square; give "
+                f"a length for each of the {len(steps)} steps"
+            )
+        length = _read_size("lengths", lengths) * cell_size[0]
+        lengths = euclidean[:4] + [length] * 4 if compass == 8 else [length] * len(steps)
     sizes = tuple(_read_size("lengths", length) for length in lengths)
     if len(sizes) != len(steps):
         raise ValueError(f"{len(steps)} steps need {len(steps)} lengths, not {len(sizes)}")

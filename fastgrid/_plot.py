@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _palette as palette
+from ._core.arguments import refuse_ambiguous
 from ._core.path import Path
 from ._extras import require
 from ._types import Weights
@@ -63,6 +64,7 @@ def plot(
 
 
 def _checked_cells(path: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64] | None:
+    refuse_ambiguous(path, "path")
     cells = np.asarray(path, dtype=np.float64)
     if cells.size == 0:
         return None

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import real_array
 from ._core.path import Path
 from ._core.queries import ALGORITHMS, find
 from ._moves import MovesLike
 from ._types import CellLike, CellsLike, Heuristic
-from ._weights import real_array, terrain_of
+from ._weights import terrain_of
 
 ASTAR, DIJKSTRA, GREEDY = ALGORITHMS["astar"], ALGORITHMS["dijkstra"], ALGORITHMS["greedy"]
 

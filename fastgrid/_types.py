@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
-CellsLike: TypeAlias = CellLike | Iterable[CellLike]
+CellsLike: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
 Heuristic: TypeAlias = Literal["manhattan", "euclidean", "chebyshev", "octile"]
 Algorithm: TypeAlias = Literal["astar", "dijkstra", "greedy"]
 Weights: TypeAlias = NDArray[np.float32]

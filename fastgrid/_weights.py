@@ -1,13 +1,14 @@
-"""Turning what callers pass as weights into the core's float32, and refusing what is not."""
+"""The one way from any array-like, or a file's numbers, to the core's checked float32."""
 
-import reprlib
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import real_array
 from ._constants import WALL
-from ._core.terrain import Terrain, check_shape, refuse_negative
+from ._core.lookalikes import lookalike
+from ._core.terrain import Terrain, check_shape
 from ._moves import STANDARD, MovesLike, as_moves
 from ._types import Weights
 
@@ -19,7 +20,37 @@ _OPEN_BITS: Final = np.float32(1).view(np.uint32)
 _BLOCK_CELLS: Final = 1 << 16
 
 
-def terrain_of(weights: Any, moves: MovesLike) -> Terrain:
+class Mends(NamedTuple):
+    """What errors advise, which differs between arrays and files."""
+
+    negative: str  # may quote the {weight}
+    lookalikes: dict[str, str]  # by kind; a kind that is left out passes as costs
+
+
+_ROS_UNKNOWN: Final = 205
+_SIGNS: Final = {
+    "occupancy": "its open cells are mostly 0, or just 0 and one other value",
+    "zero walls": "its zeros lie as walls would, which is what they are to tcod",
+    "ROS picture": "it holds just the greys of a ROS map, 254 free, 0 occupied and 205 unknown",
+    "ROS costmap": "as in a ROS costmap, it has 0 for free space and bands of 253 and 254",
+}
+_ZERO_MENDS: Final = (
+    "Pass `grid == 0` if 0 is free, `grid != 0` if 0 is blocked, "
+    "`np.where(grid == 0, fastgrid.WALL, grid)` to keep the other costs too, "
+)
+_AS_COSTS: Final = 'or `grid.astype("float32")` if these really are costs'
+ARRAY_MENDS: Final = Mends(
+    "to make walls of such cells, pass np.where(weights < 0, fastgrid.WALL, weights)",
+    {
+        "occupancy": _ZERO_MENDS + _AS_COSTS,
+        "zero walls": _ZERO_MENDS + _AS_COSTS,
+        "ROS picture": f"Pass `grid == 254`, {_AS_COSTS}",
+        "ROS costmap": f"Pass `np.where(grid >= 253, fastgrid.WALL, 1.0 + grid)`, {_AS_COSTS}",
+    },
+)
+
+
+def terrain_of(weights: Any, moves: MovesLike, mends: Mends = ARRAY_MENDS) -> Terrain:
     """Checked weights, ready to search. C-ordered float32 is not copied."""
     # The common case comes first and calls nothing: this is much of the time of a short query.
     rules = STANDARD[moves] if type(moves) is int and moves in STANDARD else as_moves(moves)
@@ -27,24 +58,30 @@ def terrain_of(weights: Any, moves: MovesLike) -> Terrain:
         try:
             return Terrain(weights, rules)
         except (ValueError, BufferError):
-            pass  # not C-ordered, or an error that the general way below raises again
+            pass  # not C-ordered, or an error that the general way below explains
     given = real_array(weights)
     check_shape(given.shape)
     converted = as_float32(given)
     try:
         terrain = Terrain(converted, rules)
     except ValueError:
-        refuse_negative(given)  # to quote the weight as it was given
+        _refuse_negative(given, mends)
         raise
-    if terrain.lowest == 0 and (given.dtype.kind, given.itemsize) != ("f", 4):
-        refuse_negative(given)  # one too small for float32 has become -0.0
-        _refuse_occupancy_map(converted, given.dtype)
+    if terrain.lowest in (0, _ROS_UNKNOWN) and (given.dtype.kind, given.itemsize) != ("f", 4):
+        if given.dtype.kind == "f":
+            _refuse_negative(given, mends)  # one too small for float32 has become -0.0
+        kind = lookalike(converted)
+        if kind in mends.lookalikes:
+            raise ValueError(
+                f"this grid looks like an occupancy map: {_SIGNS[kind]}. Read as costs, its "
+                f"obstacles would be walked through. {mends.lookalikes[kind]}"
+            )
     return terrain
 
 
-def checked_weights(weights: ArrayLike) -> Weights:
+def checked_weights(weights: ArrayLike, mends: Mends = ARRAY_MENDS) -> Weights:
     """The weights as C-ordered float32, which may be the caller's own array."""
-    return terrain_of(weights, 4).weights
+    return terrain_of(weights, 4, mends).weights
 
 
 def owned_weights(weights: ArrayLike) -> Weights:
@@ -59,30 +96,9 @@ def open_cells(weights: Weights) -> NDArray[np.bool_]:
     return weights < LARGEST
 
 
-def real_array(values: ArrayLike) -> NDArray[Any]:
-    """An array of real numbers or bools, still masked if it was."""
-    try:
-        has_masked_rows = isinstance(values, list | tuple) and any(
-            hasattr(v, "mask") for v in values
-        )
-        array = np.ma.asarray(values) if has_masked_rows else np.asanyarray(values)
-        if array.dtype.kind == "O" and None not in array.flat:  # such as integers past int64
-            array = array.astype(np.float64)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise ValueError(
-            f"weights must be rows of numbers, all of one length, not {reprlib.repr(values)}"
-        ) from error
-    if array.dtype.kind not in "biuf":
-        raise TypeError(
-            f"weights must be real numbers or bools, not {array.dtype} as in {reprlib.repr(values)}"
-            + ("; for a map of characters use parse_map(text)" if array.dtype.kind in "US" else "")
-        )
-    return array if hasattr(array, "mask") else np.asarray(array)
-
-
 def as_float32(given: NDArray[Any]) -> Weights:
     """A 2D array as C-ordered float32, with False and masked cells as walls."""
-    mask = getattr(given, "mask", None)
+    mask: Any = getattr(given, "mask", None)
     data = np.asarray(given)
     if mask is None and data.dtype == _FLOAT32 and data.flags.c_contiguous and data.flags.aligned:
         return data
@@ -100,20 +116,25 @@ def as_float32(given: NDArray[Any]) -> Weights:
                     np.subtract(_WALL_BITS, bits, out=bits)
                 else:
                     result[block] = data[block]
-    if mask is not None:
-        np.copyto(result, WALL, where=mask)
+                if mask is not None:
+                    _wall_off(result[block], np.broadcast_to(mask, data.shape)[block])
     return result
 
 
-def _refuse_occupancy_map(weights: Weights, dtype: np.dtype[Any]) -> None:
-    is_open = open_cells(weights)
-    is_cost = is_open & (weights > 0)
-    costs = np.count_nonzero(is_cost)
-    as_the_first = np.count_nonzero(weights == weights.flat[is_cost.argmax()])
-    if 2 * costs < np.count_nonzero(is_open) or as_the_first == costs:
+def _wall_off(weights: Weights, mask: NDArray[np.bool_]) -> None:
+    """On the bits, since `np.copyto(where=)` is five times slower if the mask is scattered."""
+    if mask.any():
+        bits = weights.view(np.uint32)
+        change = bits ^ _WALL_BITS
+        change *= mask
+        bits ^= change
+
+
+def _refuse_negative(given: NDArray[Any], mends: Mends) -> None:
+    negative = np.ma.filled(given < 0, False)
+    if negative.any():
+        cell = tuple(map(int, np.unravel_index(negative.argmax(), given.shape)))
+        weight = str(given[cell]).removesuffix(".0")
         raise ValueError(
-            f"this {dtype} grid looks like an occupancy map: its open cells are mostly 0, or just "
-            "0 and one other value. Read as costs, its obstacles would be walked through. Pass "
-            '`grid == 0` if 0 is free, `grid != 0` if 0 is blocked, or `grid.astype("float32")` '
-            "if these really are costs"
-        )
+            f"the weight at {cell} is negative ({weight}); {mends.negative.format(weight=weight)}"
+        ) from None

@@ -76,6 +76,7 @@ class Search:
         self._cols = cols + 2 * _MARGIN
         self._core: ChainSearch | None = None
         self._finished = True
+        self._failed = False  # running out of memory loses states, so it must not go on
         self.pieces: list[Piece] | None = [] if first == last else None
         self.enclosed = False
         if first == last:
@@ -100,19 +101,27 @@ class Search:
         if operator.index(budget) < 0:
             raise ValueError(f"a step's budget must be 0 or more states, not {budget}")
         with self._lock:
-            end = self.expanded + budget
-            while self._core and not self._finished and self.expanded < end:
-                if self.generated > self._max_states:
-                    raise SearchLimitError(
-                        f"the search stopped at its limit of {self._max_states:,} states, so "
-                        "whether the pieces fit is not known; raise it, or try a smaller board"
-                    )
-                self._finished = self._core.advance(
-                    int(min(end - self.expanded, _SLICE, self._max_states / 1000 + 1))
+            if self._failed:
+                raise MemoryError("this search has run out of memory; start a new one")
+            try:
+                return self._advance(self.expanded + budget)
+            except MemoryError:
+                self._failed = True
+                raise
+
+    def _advance(self, end: int) -> bool:
+        while self._core and not self._finished and self.expanded < end:
+            if self.generated > self._max_states:
+                raise SearchLimitError(
+                    f"the search stopped at its limit of {self._max_states:,} states, so "
+                    "whether the pieces fit is not known; raise it, or try a smaller board"
                 )
-                if self._finished and self._core.solved:
-                    self.pieces = self._read_chain()
-            return self._finished
+            self._finished = self._core.advance(
+                int(min(end - self.expanded, _SLICE, self._max_states / 1000 + 1))
+            )
+            if self._finished and self._core.solved:
+                self.pieces = self._read_chain()
+        return self._finished
 
     @property
     def chain(self) -> list[Piece]:

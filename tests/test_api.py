@@ -1,6 +1,7 @@
 """The one-shot functions' arguments and results: Moves, Path, options and errors."""
 
 import copy
+import importlib.metadata
 import math
 import pickle
 from collections.abc import Sequence
@@ -140,6 +141,10 @@ def test_astar_flat():
     [
         (np.ones(3, np.float32), ValueError, "must be 2D"),
         (np.ones((2, 2, 3), np.float32), ValueError, "pick one channel"),
+        (np.ones((1, 5, 3), np.float32), ValueError, r"pick one band, as in weights\[0\]"),
+        (np.ones((3, 50, 60)), ValueError, "pick one band"),
+        (fastgrid.parse_map(".."), (TypeError, ValueError), r"pass its \.weights"),
+        (__file__, TypeError, "read_map"),
         (np.ones((0, 3), np.float32), ValueError, "no cells"),
         ([[1, 2], [1]], ValueError, "all of one length"),
         (["..", ".."], TypeError, "parse_map"),
@@ -179,6 +184,8 @@ def test_bad_options(options, error, message):
         ({"lengths": [1, 1]}, "4 steps need 4 lengths"),
         ({"lengths": -1}, "positive"),
         ({"corners": "some"}, "'never', 'one', 'any'"),
+        ({"steps": [(1, 1), (0, 1)], "corners": "one"}, "no meaning for listed steps"),
+        ({"steps": 8, "lengths": 1.5, "cell_size": (1, 2)}, "not square; give a length for each"),
         ({"cost": "leave"}, "'enter', 'mean'"),
         ({"cell_size": (1, 0)}, "cell_size must be positive"),
         ({"wrap": (True,) * 3}, "wrap must be a pair"),
@@ -190,13 +197,35 @@ def test_bad_moves(arguments, message):
 
 
 def test_moves_are_values():
-    moves = Moves(8, lengths=1.5, cell_size=(1, 2), wrap=(True, False))
-    assert moves.lengths == (1, 2, 1, 2, 1.5, 1.5, 1.5, 1.5)
+    moves = Moves(8, lengths=1.5, cell_size=2, wrap=(True, False))
+    assert moves.lengths == (2, 2, 2, 2, 3, 3, 3, 3)
     assert Moves(KNIGHT, lengths=2).lengths == (2,) * 8
     assert moves == pickle.loads(pickle.dumps(moves)) == eval(repr(moves))
     assert len({Moves(8), Moves(8), Moves(Moves(8).steps)}) == 2
     with pytest.raises(AttributeError, match="cannot be changed"):
         moves.cost = "mean"
+
+
+def test_one_length_is_in_cells():
+    moves = Moves(8, lengths=1.41, cell_size=30)
+    path = fastgrid.astar(np.ones((3, 3)), (0, 0), (0, 2), moves=moves)
+    assert (path.cost, path.directions()) == (60, "E E")
+    assert Moves(KNIGHT, lengths=2, cell_size=30).lengths == (60,) * 8
+
+
+def test_the_version_is_that_of_the_package():
+    assert fastgrid.__version__ == importlib.metadata.version("fastgrid")
+
+
+def test_the_hint_for_a_start_in_a_wall_is_true():
+    weights = [[WALL, WALL, 1]]
+    with pytest.raises(ValueError, match=r"\(0, 1\) is a wall.*closest=True"):
+        fastgrid.astar(weights, (0, 1), (0, 2))
+    assert fastgrid.astar(weights, (0, 1), (0, 2), closest=True).reached
+    with pytest.raises(ValueError, match=r"\(0, 0\) is a wall; start on an open cell$"):
+        fastgrid.astar(weights, (0, 0), (0, 2))
+    with pytest.raises(ValueError, match=r"\(0, 1\) is a wall; start on an open cell$"):
+        fastgrid.flow_field(weights, (0, 2)).path((0, 1))
 
 
 def test_hundreds_of_moves():

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -13,6 +14,7 @@ import pytest
 
 import fastgrid
 from fastgrid import WALL, Grid
+from fastgrid._core.crew import count_workers, for_each
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs setitimer and fork")
 
@@ -41,9 +43,9 @@ def meanwhile(*jobs):
 
 
 @contextlib.contextmanager
-def alarm(handler, seconds=0.02):
+def alarm(handler, seconds=0.02, interval=0):
     previous = signal.signal(signal.SIGALRM, handler)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds, interval)
     try:
         yield
     finally:
@@ -110,26 +112,121 @@ def test_writing_to_the_weights_during_a_search_neither_crashes_nor_hangs():
     assert answers
 
 
-ENDLESS = {
-    "astar": lambda weights, grid: fastgrid.astar(weights, (0, 0), (-1 % len(weights),) * 2),
-    "field": lambda weights, grid: grid.flow_field((0, 0)),
-    "batch": lambda weights, grid: grid.astar_many([(0, 0)] * 10_000, (len(weights) - 1,) * 2),
-    "prepare": lambda weights, grid: grid.prepare(),
+def ctrl_c_within_one_call(ticks=4):
+    """Python runs a handler once after a compiled call, however many signals came. So it runs at
+    one place several times over only if the call itself looks for signals."""
+    places = []
+
+    def handler(_, frame):
+        places.append((frame, frame.f_lasti))
+        if places[-ticks:] == places[-1:] * ticks:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+
+    return alarm(handler, 0.005, 0.005)
+
+
+SLOW_MOVES = [(row, col) for row in range(-4, 5) for col in range(-4, 5) if row or col]
+LONG_CALLS = {
+    "astar": lambda grid, end: fastgrid.astar(grid[:, :], (0, 0), end, moves=grid.moves),
+    "field": lambda grid, end: grid.flow_field((0, 0)),
+    "batch": lambda grid, end: grid.astar_many([(0, 0)] * 3, end, workers=3),
+    "sliced": lambda grid, end: grid.search((0, 0), end).step(10**9),
+    "prepare": lambda grid, end: grid.prepare(max_bytes=32 * np.prod(grid.shape)),
     "callback world": lambda *_: fastgrid.astar_implicit(
-        (10**9, 10**9), (0, 0), (10**9 - 1,) * 2, max_expanded=10**10
+        (10**9, 10**9), (0, 0), (10**9 - 1,) * 2, max_expanded=3 * 10**6
     ),
 }
 
 
 @posix_only
-@pytest.mark.parametrize("name", ENDLESS)
+@pytest.mark.parametrize("name", LONG_CALLS)
 def test_ctrl_c_stops_a_search_and_the_next_call_works(name):
-    weights = noise(2000)
-    grid = Grid(weights)
-    with pytest.raises(KeyboardInterrupt), alarm(signal.default_int_handler):
-        ENDLESS[name](weights, grid)
+    grid = Grid(10 ** (noise(1400) / 4), SLOW_MOVES)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_within_one_call():
+        LONG_CALLS[name](grid, (1399, 1399))
     grid[0, 1] = 0.5
     assert grid.astar((0, 0), (0, 1)).cost == 0.5
+
+
+@posix_only
+@pytest.mark.skipif(count_workers() < 2, reason="needs helpers")
+@pytest.mark.parametrize("name", ["batch", "prepare"])
+def test_no_work_outlives_an_interrupted_call(name):
+    def handler(_, frame):
+        """Ctrl-C is held down, and strikes whenever this call is waiting or working on threads."""
+        if frame.f_code.co_name in ("astar_many", "measure_landmarks", "store", "measure"):
+            others = time.process_time() - time.thread_time()
+            if others - before > seconds_of_help:
+                raise KeyboardInterrupt
+
+    grid = Grid(10 ** (noise(700) / 4), SLOW_MOVES)
+    for seconds_of_help in (0.0005, 0.03):  # noqa: B007
+        before = time.process_time() - time.thread_time()
+        with pytest.raises(KeyboardInterrupt), alarm(handler, 0.001, 0.001):
+            LONG_CALLS[name](grid, (699, 699))
+        after = time.process_time() - time.thread_time()
+        time.sleep(0.1)
+        assert time.process_time() - time.thread_time() - after < 0.01
+
+
+def test_work_is_done_on_the_threads_there_are(monkeypatch):
+    def refuse(*_):
+        refusals.append(1)
+        raise RuntimeError("can't start new thread")
+
+    refusals, grid = [], Grid(noise(300))
+    expected = grid.astar((0, 0), (299, 299))
+    monkeypatch.setattr("_thread.start_new_thread", refuse)
+    assert grid.astar_many([(0, 0)] * 20, (299, 299), workers=8) == [expected] * 20
+    assert refusals
+    grid.prepare()
+    assert grid.astar((0, 0), (299, 299)).cost == expected.cost
+
+
+def test_a_piece_that_ran_out_of_memory_is_done_again():
+    done, failed = [], []
+
+    def work(item):
+        time.sleep(0.001)
+        if item in (3, 13) and item not in failed:
+            failed.append(item)
+            raise MemoryError
+        done.append(item)
+
+    for_each(work, range(50), 3)
+    assert (sorted(done), failed) == (list(range(50)), [3, 13])
+
+
+def test_a_thread_may_prepare_after_the_main_one_has_ended():
+    script = """
+import threading, numpy as np, fastgrid
+def late():
+    threading.main_thread().join()
+    grid = fastgrid.Grid(np.ones((200, 200)))
+    grid.prepare()
+    print(grid.astar_many([(0, 0)] * 500, (199, 199), workers=4)[-1].cost)
+threading.Thread(target=late).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "398.0\n"
+
+
+def test_starting_a_sliced_search_lets_other_threads_run():
+    weights = np.full((600, 600), WALL, np.float32)
+    weights[0, 0] = 1
+    grid, turns = Grid(weights), []
+    interval = sys.getswitchinterval()
+    with meanwhile(lambda: (turns.append(1), time.sleep(0))):
+        sys.setswitchinterval(100)  # so the other thread runs only when this one lets it
+        try:
+            time.sleep(0.02)
+            before = len(turns)
+            for _ in range(50):
+                grid.search((0, 0), (599, 599), closest=True)
+            during = len(turns) - before
+        finally:
+            sys.setswitchinterval(interval)
+    assert during > 0
 
 
 @posix_only

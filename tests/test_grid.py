@@ -1,7 +1,9 @@
 """Grid: reading, editing, batches and slices."""
 
 import math
+import os
 import pickle
+import sys
 import tracemalloc
 
 import numpy as np
@@ -107,7 +109,7 @@ def test_kinds_of_edit():
     grid[np.int64(2), np.int64(0)] = np.float32(7)
     grid[[2, 2], [1, 2]] = np.ma.masked_equal([0, -1], -1)
     grid[np.array([(0, 0), (2, 3)])] = 1e300
-    grid[0:0, :] = 1
+    grid[0:0, :] = grid[[]] = 1
     assert grid[...].tolist() == [[WALL, 3, 4, 5], [1, WALL, 1, WALL], [7, 0, WALL, WALL]]
 
 
@@ -121,6 +123,11 @@ def test_kinds_of_edit():
         ((-1, 0), 1, IndexError, "outside the grid"),
         ((2, 1), 1, IndexError, "would fit"),
         (([0, -1], [0, 0]), 1, IndexError, r"cells\[1\]"),
+        (((0, 1), (1, 2)), WALL, TypeError, r"two ways.*\[\(row, col\), .*\[rows\], \[cols\]"),
+        (((0, 1),), WALL, TypeError, "two ways"),
+        ([0, 1, 1], WALL, TypeError, r"not one \[row, col\] cell.*grid\[rows, :\]"),
+        (np.array([1]), WALL, TypeError, "not one"),
+        ({(0, 0): 1}, WALL, TypeError, "dict"),
         ((0.5, 0), 1, TypeError, "integers"),
         (np.s_[:, :], [[0, 1, 0], [0, 0, 0]], ValueError, "occupancy map"),
     ],
@@ -132,6 +139,15 @@ def test_a_refused_edit_changes_nothing(key, value, error, message):
         grid[key] = value
     assert (grid[:, :] == 2).all()
     assert search.step(100)
+
+
+def test_a_row_read_by_one_index_cannot_be_edited_in_vain():
+    grid = Grid(np.full((3, 4), 2))
+    with pytest.raises(ValueError, match="read-only"):
+        grid[2][3] = WALL
+    grid[2, :] += 1
+    grid[0] = [True, False, 5, 0]
+    assert (grid[2][3], grid[0].tolist()) == (3, [1, WALL, 5, 0])
 
 
 def test_small_edits_allocate_nothing_in_proportion_to_the_map():
@@ -209,6 +225,34 @@ def test_slices_keep_to_their_budget_and_do_not_change_the_path(noise, algorithm
         seen, expanded = explored, search.expanded
     assert (search.path, search.path.expanded) == (whole.path, whole.expanded)
     assert search.explored[search.path.rows, search.path.cols].all()
+
+
+@pytest.mark.parametrize("options", [{}, {"max_cost": 300}, {"greed": 2}])
+def test_what_a_search_has_explored_only_grows(noise, options):
+    noise[40:60, 70:90] = WALL
+    noise[45:55, 75:85] = 1
+    search = Grid(noise).search((5, 5), (50, 80), closest=True, **options)
+    seen, finished = search.explored, False
+    while not finished:
+        finished = search.step(100)
+        assert (search.explored >= seen).all()
+        seen = search.explored
+    assert not search.path.reached
+
+
+def test_a_grid_keeps_few_workspaces_and_tells_its_size():
+    weights = np.random.default_rng(0).uniform(1, 10, (300, 300)).astype(np.float32)
+    grid = Grid(weights)
+    assert weights.nbytes < sys.getsizeof(grid) < 1.01 * weights.nbytes
+    grid.astar((0, 0), (299, 299))
+    workspace = sys.getsizeof(grid) - weights.nbytes
+    assert workspace > 8 * weights.size
+    searches = [grid.search((0, 0), (299, 299)) for _ in range(os.cpu_count() + 30)]
+    assert all(search.step(10**9) for search in searches)
+    assert sys.getsizeof(grid) - weights.nbytes < 2 * workspace * os.cpu_count()
+    before = sys.getsizeof(grid)
+    grid.prepare()
+    assert sys.getsizeof(grid) - before >= 128 * weights.size
 
 
 def test_an_edit_ends_a_paused_search_but_not_a_finished_one(noise):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from reference import World, assert_same_field
+from worlds import FAMILIES
 
 import fastgrid
 from fastgrid import Grid, Moves
@@ -74,6 +75,9 @@ def f32(rows):
         (np.ones((5, 5)), (2, 3), (0, 0), Moves(wrap=(False, True)), 4),
         (np.array([[1, 0, 1], [1, 0, 1], [1, 1, 1]], bool), (0, 0), (0, 2), 4, 6),
         (np.ma.masked_equal([[1, -9, 1], [1, 1, 1]], -9), (0, 0), (0, 2), 4, 4),
+        ([[True, False, True], [True, 2, True]], (0, 0), (0, 2), 4, 5),
+        ([np.array([True, False, True]), [1, 2.0, 1]], (0, 0), (0, 2), 4, 5),
+        (np.array([[1, False, 1], [1, 2, 0]], object), (0, 0), (0, 2), 4, 4),
         (list(np.ma.masked_equal([[1, 2, 1], [1, 1, 1]], 2)), (0, 0), (0, 2), 4, 4),
         (np.ma.masked_equal(f32([[1, 0, 1], [1, 1, 1]]), 0), (0, 0), (0, 2), 4, 4),
     ],
@@ -199,6 +203,36 @@ def test_partial_path():
 def test_cost_limit_in_a_field():
     field = fastgrid.distance_field(np.ones((1, 10)), (0, 0), max_cost=3)
     assert field.tolist() == [[0, 1, 2, 3] + [X] * 6]
+
+
+@pytest.mark.parametrize("moves", [4, 8, Moves(4, cost="mean"), Moves(8, cell_size=0.1)])
+@pytest.mark.parametrize("family", ["999 and tenths", "18 orders", "some zeros", "tenths"])
+def test_a_cost_that_any_call_reports_is_within_that_limit_in_every_call(family, moves):
+    def mixed(rng, shape):
+        return np.where(rng.random(shape) < 0.5, 999, rng.integers(1, 10, shape) / 10)
+
+    for seed in range(15, 18):
+        weights = f32(FAMILIES.get(family, mixed)(np.random.default_rng(seed), (100, 100)))
+        start, goal = (0, 0), (50, 99)
+        grid, ready = Grid(weights, moves), Grid(weights, moves)
+        ready.prepare()
+        reported = {find(weights, start, goal, moves=moves).cost for find in ENTRY_POINTS.values()}
+        for limit in reported | {grid.distance_field(start)[goal]}:
+            sliced = grid.search(start, goal, max_cost=limit)
+            assert sliced.step(10**9)
+            paths = [
+                search(start, goal, max_cost=limit)
+                for search in (grid.astar, grid.dijkstra, ready.astar)
+            ]
+            paths += [sliced.path, grid.flow_field(goal, max_cost=limit).path(start)]
+            assert all(path is not None and path.cost <= limit for path in paths)
+            assert grid.distance_field(start, max_cost=limit)[goal] <= limit
+
+
+def test_exact_sums_get_an_exact_limit_beside_free_cells():
+    weights = f32([[1, 0, 3, 1]])
+    assert fastgrid.astar(weights, (0, 0), (0, 3), max_cost=4).cost == 4
+    assert fastgrid.astar(weights, (0, 0), (0, 3), max_cost=math.nextafter(4, 0)) is None
 
 
 def test_repeated_sources():

@@ -87,6 +87,42 @@ def test_running_out_of_memory_is_an_error_and_the_next_call_works():
     assert (refusals, cost) == (6, 0.5)
 
 
+def test_a_batch_fits_in_the_address_space_that_one_thread_needs():
+    costs = run("""
+        grid = fastgrid.Grid(noise(1000))
+        print(grid.astar((0, 0), (999, 999)).cost)
+        for spare in (3, 12, 30):
+            resource.setrlimit(resource.RLIMIT_AS, (usage("VmSize") + spare * 2**20, -1))
+            print(*{path.cost for path in grid.astar_many([(0, 0)] * 9, (999, 999), workers=8)})
+    """)
+    assert costs == costs[:1] * 4
+
+
+def test_a_search_that_ran_out_of_memory_does_not_go_on():
+    refusals = run("""
+        weights = np.ones((2000, 2000), np.float32)
+        moves = [(row, col) for row in range(-30, 31) for col in range(-30, 31) if row or col]
+        maze = np.ones((900, 900), bool)
+        maze[450, :-1] = False
+        for search in (
+            fastgrid.Grid(weights, moves).search((1000, 1000), (0, 0), "dijkstra"),
+            fastgrid.tetromino.Search(maze, (0, 0), (898, 0)),
+        ):
+            refusals, ballast = 0, []
+            for limit in (usage("VmSize"), -1):
+                resource.setrlimit(resource.RLIMIT_AS, (limit, -1))
+                with contextlib.suppress(MemoryError):
+                    while limit > 0:
+                        ballast.append(bytearray(2**16))
+                try:
+                    search.step(10**5)
+                except MemoryError:
+                    refusals += 1
+            print(refusals)
+    """)
+    assert refusals == [2, 2]
+
+
 def test_memory_stays_flat_over_a_million_calls():
     (growth,) = run("""
         weights = np.ones((20, 20), np.float32)

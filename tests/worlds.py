@@ -86,12 +86,14 @@ def any_moves(draw):
     )
     count = steps if isinstance(steps, int) else len(steps)
     length = st.sampled_from([0.25, 1, 1.5, 3])
+    cell_size = draw(st.sampled_from([(1, 1), (1, 1), (2, 0.5), (0.1, 0.1), (30, 31)]))
+    one_length = length if cell_size[0] == cell_size[1] else st.nothing()
     return Moves(
         steps,
-        lengths=draw(st.none() | length | st.lists(length, min_size=count, max_size=count)),
-        corners=draw(st.sampled_from(["never", "one", "any"])),
+        lengths=draw(st.none() | one_length | st.lists(length, min_size=count, max_size=count)),
+        corners=draw(st.sampled_from(["never", "one", "any"])) if steps == 8 else "never",
         cost=draw(st.sampled_from(["enter", "mean"])),
-        cell_size=draw(st.sampled_from([(1, 1), (1, 1), (2, 0.5), (0.1, 0.1), (30, 31)])),
+        cell_size=cell_size,
         wrap=draw(st.sampled_from([(False, False)] * 3 + [(True, False), (False, True), True])),
     )
 

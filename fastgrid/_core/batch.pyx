@@ -10,10 +10,9 @@ from cpython.time cimport monotonic
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 
-import threading
-
 from .arguments cimport read_options
 from .buffers cimport data_of
+from .crew cimport heed_interrupts
 from .engine cimport Job, begin, resume, slice_for, trace
 from .model cimport FINISHED, NO_MEMORY, RUNNING, Map, Status, is_open
 from .path cimport adopt
@@ -22,13 +21,20 @@ from .route cimport Route
 from .terrain cimport Terrain
 from .workspace cimport Workspace, raise_for
 
+from .crew import run_on_cores
 
-cdef struct Worker:
-    Job* job
-    Map grid
-    int64_t next  # the queries from here to `end` are this worker's
-    int64_t end
-    bint in_query
+cdef double SECONDS_ALONE = 0.0002  # a batch that is over this soon would not repay a thread
+cdef double SECONDS_BETWEEN_SIGNALS = 0.025
+
+
+@cython.final
+cdef class Share:
+    """Some queries that have been claimed, which any one thread may carry on with."""
+
+    cdef int64_t next
+    cdef int64_t end
+    cdef Workspace workspace
+    cdef bint in_query
 
 
 @cython.final
@@ -42,8 +48,7 @@ cdef class Batch:
     cdef PyThread_type_lock mutex  # guards `claimed`
     cdef int64_t claimed
     cdef int64_t workers
-    cdef list threads
-    cdef object error  # the first; it stops every worker
+    cdef list unattended  # shares
 
     def __dealloc__(self):
         cdef int64_t index
@@ -54,73 +59,64 @@ cdef class Batch:
         if self.mutex != NULL:
             PyThread_free_lock(self.mutex)
 
-    cdef bint claim(self, Worker* worker) noexcept nogil:
+    cdef bint claim(self, Share share) noexcept nogil:
         PyThread_acquire_lock(self.mutex, WAIT_LOCK)
-        worker.next = self.claimed
+        share.next = self.claimed
         self.claimed += min((self.count - self.claimed) // (32 * self.workers) + 1, 16)
-        self.claimed = worker.end = min(self.claimed, self.count)
+        self.claimed = share.end = min(self.claimed, self.count)
         PyThread_release_lock(self.mutex)
-        return worker.next < worker.end
+        return share.next < share.end
 
-    cdef Status run_for(self, Worker* worker, double seconds) noexcept nogil:
+    cdef Status answer(self, Share share, Job* job, const Map* grid, double seconds) noexcept nogil:
         cdef double deadline = monotonic() + seconds
         cdef Query query = Query(NULL, 1, NULL, 1, self.options)
-        cdef int64_t much_waste = worker.grid.rows * worker.grid.cols // 32 + 100000
+        cdef int64_t much_waste = grid.rows * grid.cols // 32 + 100000
         cdef Status status
-        while worker.next < worker.end or self.claim(worker):
+        while share.next < share.end or self.claim(share):
             status = RUNNING
-            if not worker.in_query:
-                query.starts, query.goals = self.starts + worker.next, self.goals + worker.next
-                status = begin(worker.job, &worker.grid, &query)
+            if not share.in_query:
+                query.starts, query.goals = self.starts + share.next, self.goals + share.next
+                status = begin(job, grid, &query)
             if status == RUNNING:
-                status = resume(worker.job, slice_for(worker.job))
-            worker.in_query = status == RUNNING
+                status = resume(job, slice_for(job))
+            share.in_query = status == RUNNING
             if status == FINISHED:
-                status = trace(worker.job, self.routes + worker.next)
-                worker.next += 1
+                status = trace(job, self.routes + share.next)
+                share.next += status == FINISHED
             if status != RUNNING and status != FINISHED:
                 return status
-            if monotonic() > deadline or worker.job.wasted > much_waste:
+            if monotonic() > deadline or job.wasted > much_waste:
                 return RUNNING
         return FINISHED
 
-    def work(self, bint leading):
-        """Answer queries until none is left. The leader calls helpers once they would pay."""
-        cdef Workspace workspace
-        cdef Worker worker
-        cdef Status status = RUNNING
-        cdef double seconds = 0.0002 if leading else 0.025
+    cdef bint work_for(self, Share share, double seconds) except -1:
+        """Answer queries for about this long, and say whether any may be left."""
+        cdef Map grid = self.terrain.grid
+        cdef Status status
         try:
-            workspace = self.terrain.pool.take()
-            worker = Worker(workspace.job, self.terrain.grid, 0, 0, False)
-            while status == RUNNING and self.error is None:
-                worker.grid = self.terrain.grid
-                with nogil:
-                    status = self.run_for(&worker, seconds)
-                raise_for(status)
-                PyErr_CheckSignals()
-                self.terrain.collect_waste(worker.job)
-                seconds = 0.025
-                while leading and len(self.threads) < min(
-                    self.workers - 1, self.count - self.claimed
-                ):
-                    thread = threading.Thread(target=self.work, args=(False,), daemon=True)
-                    self.threads.append(thread)
-                    thread.start()
-            self.terrain.pool.give_back(workspace)
-        except BaseException as error:
-            self.error = self.error or error
+            if share.workspace is None:
+                share.workspace = self.terrain.pool.take()
+            with nogil:
+                status = self.answer(share, share.workspace.job, &grid, seconds)
+            raise_for(status)
+        except MemoryError:
+            share.workspace = None
+            share.in_query = False
+            self.unattended.append(share)
+            raise
+        self.terrain.collect_waste(share.workspace.job)
+        if status == FINISHED:
+            self.terrain.pool.give_back(share.workspace)
+            share.workspace = None
+        return status == RUNNING
 
-    cdef int wait_for_helpers(self) except -1:
-        # They read the map, so it stays held until the last has stopped, whatever interrupts.
-        while self.threads:
-            try:
-                if self.threads[-1].ident is not None:
-                    self.threads[-1].join()
-                self.threads.pop()
-            except BaseException as error:
-                self.error = self.error or error
-        return 0
+    def work(self):
+        cdef Share share
+        while self.unattended or self.claimed < self.count:
+            share = self.unattended.pop() if self.unattended else Share()
+            heed_interrupts()
+            while self.work_for(share, SECONDS_BETWEEN_SIGNALS):
+                heed_interrupts()
 
 
 def find_many(
@@ -129,6 +125,7 @@ def find_many(
 ):
     """A path or None for each pair of flat indices, in order."""
     cdef Batch batch = Batch()
+    cdef Share first = Share()
     cdef int64_t index
     batch.options = read_options(ASTAR, heuristic, greed, max_cost, closest)
     batch.terrain = terrain
@@ -136,7 +133,7 @@ def find_many(
     batch.goals = <const int64_t*>data_of(goals)
     batch.count = len(starts)
     batch.workers = min(workers, batch.count + 1)
-    batch.threads = []
+    batch.unattended = []
     batch.routes = <Route*>calloc(batch.count + 1, sizeof(Route))
     batch.mutex = PyThread_allocate_lock()
     if batch.routes == NULL or batch.mutex == NULL:
@@ -146,15 +143,11 @@ def find_many(
         for index in range(batch.count):
             if not closest and not is_open(terrain.grid.weights[batch.starts[index]]):
                 terrain.check_start(batch.starts[index], False, f"starts[{index}]")
-        batch.work(True)
-        batch.wait_for_helpers()
+        if batch.work_for(first, SECONDS_ALONE):
+            batch.unattended.append(first)
+            run_on_cores(batch.work, min(workers, 1 + batch.count - batch.claimed))
     finally:
         terrain.leave()
-    if batch.error is not None:
-        try:
-            raise batch.error
-        finally:
-            batch.error = None  # its traceback would keep the batch alive
     paths = []
     for index in range(batch.count):
         PyErr_CheckSignals()

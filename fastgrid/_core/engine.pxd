@@ -25,6 +25,7 @@ cdef struct Job:
     int64_t checkpoint  # at this many expansions, look at how it is going
     bint trying_steps  # before resorting to jumps
     int64_t wasted  # effort spent on goals out of reach, until a caller collects it
+    Cells explored  # with single steps, by the searches before the current one; see list_expanded
     Cells pocket
     Nearest nearest
     Lattice lattice

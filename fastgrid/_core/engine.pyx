@@ -7,7 +7,7 @@ from libc.stdlib cimport free
 from .cells cimport append
 from .closest cimport guess_nearest, pick_nearest, start_picking
 from .kernels cimport Kernels, best_kernels
-from .labels cimport decoded
+from .labels cimport decoded, list_expanded
 from .lattice cimport aim_lattice, corners_of, is_cut_off, lattice_pays
 from .model cimport FINISHED, NO_MEMORY, RUNNING, TIGHTEST, WEIGHTS_CHANGED, is_open, row_of
 from .plan cimport (
@@ -77,6 +77,9 @@ cdef bint solve_lattice(Job* job) noexcept nogil:
 cdef Status start_search(Job* job, bint jumping) noexcept nogil:
     cdef const Map* grid = &job.grid
     cdef bint on_lattice = wants_lattice(job)
+    if job.query.options.single_steps and job.search.expanded > 0:
+        if not list_expanded(&job.explored, &job.search.dense):
+            return NO_MEMORY
     job.earlier_expanded += job.search.expanded
     job.phase = SEARCHING
     job.trying_steps = False
@@ -123,6 +126,7 @@ cdef Status begin(Job* job, const Map* grid, const Query* query) noexcept nogil:
     job.grid = grid[0]
     job.query = query[0]
     job.targets.size = job.guesses = job.earlier_expanded = job.search.expanded = 0
+    job.explored.size = 0
     job.search.best_node = -1
     for index in range(query.goal_count):
         goal = query.goals[index]

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 
 import numpy as np
 
-from .arguments cimport read_cell, read_cells, refuse_walled_start
+from .arguments cimport read_cell, read_cells
 from .buffers cimport data_of
 from .model cimport MoveSet
 from .moves cimport MoveTable
@@ -56,7 +56,7 @@ def follow(field_moves, costs, MoveTable table not None, start):
     cdef void* larger
     cdef int move
     if moves[first] > table.set.count:
-        refuse_walled_start(cell[0], cell[1], "start")
+        raise ValueError(f"start ({cell[0]}, {cell[1]}) is a wall; start on an open cell")
     if route.cost == np.inf:
         return None
     while True:

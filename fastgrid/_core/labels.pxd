@@ -7,6 +7,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from .cells cimport Cells, append
 from .platform cimport allocate_pages, bits_of, double_of, free_pages, rarely
 
 
@@ -41,8 +42,8 @@ cdef inline double decoded(uint64_t label) noexcept nogil:
     return double_of(bits_of(INFINITY) - label)
 
 
-cdef inline double margin() noexcept nogil:
-    """A step must still be an improvement at this many times its cost.
+cdef inline double rounding_margin() noexcept nogil:
+    """A step must still be an improvement at this many times its cost, unless lengths are whole.
 
     That keeps sums that differ only by rounding from reopening nodes. Being a fraction of each
     step, 2**-32, it loses at most that fraction of a path's cost.
@@ -50,8 +51,10 @@ cdef inline double margin() noexcept nogil:
     return 1 + 1.0 / 4294967296.0
 
 
-cdef inline bint improves(double cost_so_far, double step, uint64_t label) noexcept nogil:
-    return cost_so_far + step * margin() < decoded(label)
+cdef inline bint improves(
+    double cost_so_far, double step, double margin, uint64_t label
+) noexcept nogil:
+    return cost_so_far + step * margin < decoded(label)
 
 
 cdef inline void touch(Labels* labels, uint32_t node) noexcept nogil:
@@ -66,6 +69,19 @@ cdef inline int move_to(const Labels* labels, int64_t node, int move_count) noex
     if move_count > MOVE_MASK + 1:
         move |= labels.high_move[node] << MOVE_BITS
     return move
+
+
+cdef inline bint list_expanded(Cells* chunks, const Labels* labels) noexcept nogil:
+    """Add an entry for each chunk in use: its number, above a bit for each cell expanded."""
+    cdef int64_t index, offset, chunk, entry
+    for index in range(labels.dirty_count):
+        chunk = labels.dirty[index]
+        entry = chunk << CHUNK
+        for offset in range(CHUNK):
+            entry |= <int64_t>(labels.state[chunk * CHUNK + offset] & EXPANDED != 0) << offset
+        if not append(chunks, entry):
+            return False
+    return True
 
 
 cdef inline void free_dense(Labels* labels) noexcept nogil:

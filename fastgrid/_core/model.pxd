@@ -69,6 +69,7 @@ cdef struct MoveSet:
 # What the survey learns. Edits may loosen these, but never make a bound false.
 cdef struct Summary:
     float lowest  # no open cell is cheaper
+    float least_positive  # no open cell lies between 0 and this
     float floor  # a higher bound, which a few cells undercut by `shortfall` in all
     double shortfall
     int64_t cheap_cells  # how many

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from .labels cimport decoded, improves, margin
+from .labels cimport decoded, improves
 from .model cimport Map, Step, is_open, landing, row_of, step_weight
 from .platform cimport AVX2, CROSS, LOWER, UPPER, Quad, keep_cheaper, open_lanes, rarely
 from .proposals cimport Proposals, propose, reserve
@@ -12,6 +12,7 @@ from .state cimport Entry, Search
 cdef struct Stepping:
     const Map* grid
     double share_entered  # as the search meets the cells, so mirrored when it runs backwards
+    double margin
     int sense  # -1 follows the moves backwards
     uint64_t inner_cells  # in all but the first and last rows
     uint64_t column_angle  # 2**64 / cols, rounded up: times a cell, it wraps to about col times it
@@ -43,12 +44,15 @@ ctypedef fused Share:
     AnyShare
 
 
-cdef inline void aim_steps(Stepping* stepping, const Map* grid, bint backwards) noexcept nogil:
+cdef inline void aim_steps(
+    Stepping* stepping, const Map* grid, bint backwards, double margin
+) noexcept nogil:
     cdef double share = grid.moves.share_entered
     cdef const Step* steps = grid.moves.steps
     cdef Quad* quad
     cdef int lane, move
     stepping.grid = grid
+    stepping.margin = margin
     stepping.sense = -1 if backwards else 1
     stepping.share_entered = 1 - share if backwards else share
     stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0
@@ -78,7 +82,8 @@ cdef inline void relax_anywhere(
                 grid.weights[cell], grid.weights[neighbour], stepping.share_entered
             )
             propose(
-                proposals, neighbour, move, cost + step, improves(cost, step, labels[neighbour])
+                proposals, neighbour, move, cost + step,
+                improves(cost, step, stepping.margin, labels[neighbour]),
             )
 
 
@@ -107,7 +112,7 @@ cdef inline int open_neighbours(
 
 cdef inline void relax_quad(
     Proposals* proposals, const float* weights, const uint64_t* labels, int64_t cell,
-    int64_t cols, int shape, const Quad* quad, int lanes, double share,
+    int64_t cols, int shape, const Quad* quad, int lanes, double share, double margin,
 ) noexcept nogil:
     """Four moves at once from a cell off the edge. `lanes` has a bit for each legal one."""
     cdef double cost = decoded(labels[cell])
@@ -118,7 +123,7 @@ cdef inline void relax_quad(
     cdef int lane
     if AVX2:
         proposals.count += keep_cheaper(
-            weights + cell, labels + cell, cols, shape, quad, lanes, cost, leaving, share, margin(),
+            weights + cell, labels + cell, cols, shape, quad, lanes, cost, leaving, share, margin,
             cell, proposals.node + proposals.count, proposals.move + proposals.count,
             proposals.cost + proposals.count,
         )
@@ -128,7 +133,7 @@ cdef inline void relax_quad(
         step = quad.lengths[lane] * (leaving + share * weights[neighbour])
         propose(
             proposals, neighbour, quad.moves[lane], cost + step,
-            improves(cost, step, labels[neighbour]) & lanes >> lane,
+            improves(cost, step, margin, labels[neighbour]) & lanes >> lane,
         )
 
 
@@ -141,6 +146,7 @@ cdef inline void relax_cells(
         share = 1
     # Local copies stay in registers.
     cdef Proposals proposals = search.proposals
+    cdef double margin = stepping.margin
     cdef Quad first = stepping.quads[0]
     cdef Quad second = stepping.quads[1]
     cdef const float* weights = stepping.grid.weights
@@ -166,15 +172,17 @@ cdef inline void relax_cells(
         if CompassSteps is FourSteps:
             if has_walls:
                 lanes = open_neighbours(weights + cell, cols, CROSS, &first)
-            relax_quad(&proposals, weights, labels, cell, cols, CROSS, &first, lanes, share)
+            relax_quad(&proposals, weights, labels, cell, cols, CROSS, &first, lanes, share, margin)
         else:
             if has_walls:
                 lanes = legal_lanes[
                     open_neighbours(weights + cell, cols, UPPER, &first)
                     | open_neighbours(weights + cell, cols, LOWER, &second) << 4
                 ]
-            relax_quad(&proposals, weights, labels, cell, cols, UPPER, &first, lanes, share)
-            relax_quad(&proposals, weights, labels, cell, cols, LOWER, &second, lanes >> 4, share)
+            relax_quad(&proposals, weights, labels, cell, cols, UPPER, &first, lanes, share, margin)
+            relax_quad(
+                &proposals, weights, labels, cell, cols, LOWER, &second, lanes >> 4, share, margin
+            )
     search.proposals.count = proposals.count
 
 

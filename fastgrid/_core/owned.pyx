@@ -1,7 +1,6 @@
 """The map inside a Grid: its own weights, and what is known about them, kept true across edits."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
@@ -10,6 +9,7 @@ import numpy as np
 
 from .arguments cimport read_cell
 from .buffers cimport data_of
+from .crew cimport heed_interrupts
 from .engine cimport Job
 from .kernels cimport Kernels, best_kernels
 from .lines cimport flip_cell
@@ -35,13 +35,13 @@ def label_regions(Terrain terrain not None):
     for first in range(0, size, piece):
         with nogil:
             label_cells(regions, grid, first, min(first + piece, size))
-        PyErr_CheckSignals()
+        heed_interrupts()
     for first in range(0, size, piece):
         with nogil:
             for cell in range(first, min(first + piece, size)):
                 if regions[cell] >= 0:
                     regions[cell] = region_of(regions, cell)
-        PyErr_CheckSignals()
+        heed_interrupts()
     return forest
 
 
@@ -119,6 +119,16 @@ cdef class OwnedTerrain(Terrain):
         finally:
             self.leave()
 
+    def bytes_held(self):
+        cdef size_t total = self.pool.size()
+        if self.jumps.packed != NULL:
+            total += self.weights.size // 8
+        if self.jumps.storage != NULL:
+            total += 3 * 8 * self.jumps.rows.words
+            total += 3 * 8 * self.jumps.cols.words if self.grid.moves.compass == 8 else 0
+        arrays = self.weights, self.regions, self.old_regions, self.landmark_table
+        return total + sum([array.nbytes for array in arrays if array is not None])
+
     def __enter__(self):
         """Hold off edits, as a query does."""
         self.enter()
@@ -131,6 +141,8 @@ cdef class OwnedTerrain(Terrain):
         cdef float old = self.grid.weights[cell]
         cdef int64_t row
         (<float*>self.grid.weights)[cell] = weight
+        if weight > 0:
+            summary.least_positive = min(summary.least_positive, weight)
         summary.has_walls |= not is_open(weight)
         summary.cheap_cells += (weight < summary.floor) - (old < summary.floor)
         if weight < summary.floor and weight != old:

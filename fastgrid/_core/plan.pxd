@@ -10,7 +10,7 @@ from .estimates cimport (
 )
 from .frontier cimport set_width
 from .jumps cimport Jumping, aim_jumps
-from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
+from .labels cimport EXPANDED, GOAL, PENDING, reserve_dense, rounding_margin, touch
 from .lattice cimport LatticeEstimate
 from .model cimport TIGHTEST, Heuristic, Map, Metric, Summary, gap, is_open, row_of
 from .neighbours cimport Stepping, aim_steps
@@ -126,10 +126,17 @@ cdef inline void choose_order(
 
 
 cdef inline void limit_cost(Search* search, const Map* grid, double max_cost) noexcept nogil:
+    """Let through any cost that another search might have reported as `max_cost`."""
+    # Every weight is a multiple of the least positive one's last bit, so with whole lengths, sums
+    # of up to this size are exact.
+    cdef double exact_sums = grid.summary.least_positive * 2.0 ** 28
+    if grid.moves.whole_lengths:
+        search.margin = 1
     if max_cost < INFINITY:
-        # Equal routes add up a little differently unless every length is a whole number.
-        search.max_cost = max_cost if grid.moves.whole_lengths else max_cost * (1 + 1e-12)
-        search.bound = nextafter(max_cost * (1 + 1e-11) + search.credit, INFINITY)
+        search.max_cost = max_cost
+        if not grid.moves.whole_lengths or max_cost > exact_sums:
+            search.max_cost *= rounding_margin() * rounding_margin()
+        search.bound = nextafter(search.max_cost * (1 + 1e-11) + search.credit, INFINITY)
 
 
 cdef inline void choose_estimate(
@@ -195,7 +202,7 @@ cdef inline bint seed_steps(
         plan.world = LISTED_STEPS
     else:
         plan.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS
-    aim_steps(&plan.stepping, grid, query.options.backwards)
+    aim_steps(&plan.stepping, grid, query.options.backwards, search.margin)
     search.labels = &search.dense
     for index in range(query.start_count):
         if query.options.closest or is_open(grid.weights[query.starts[index]]):

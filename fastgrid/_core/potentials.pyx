@@ -27,14 +27,14 @@ def quantise(field, plane, double quantum, bint backwards):
     return not rounded
 
 
-def interleave(planes, table, int64_t first_lane, int64_t first, int64_t end):
-    """Copy these cells of 8 planes into 8 lanes of the table."""
+def interleave(planes, table, int64_t first_lane, int64_t count, int64_t first):
+    """Copy `count` cells of 8 planes into 8 lanes of the table."""
     cdef const int* source = <const int*>data_of(planes)
     cdef int* target = <int*>data_of(table) + first_lane
     cdef int64_t size = table.shape[0]
     cdef int64_t lanes = table.shape[1]
     cdef int64_t cell, lane
     with nogil:
-        for cell in range(first, min(end, size)):
+        for cell in range(first, min(first + count, size)):
             for lane in range(8):
                 target[cell * lanes + lane] = source[lane * size + cell]

@@ -1,6 +1,5 @@
 """Queries that run to their end in one call: a path, or a field."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .buffers cimport data_of
+from .crew cimport heed_interrupts
 from .engine cimport Job, begin, trace
 from .labels cimport EXPANDED, Labels, decoded, move_to
 from .model cimport is_open
@@ -99,7 +99,7 @@ def field(Terrain terrain not None, cells, role, max_cost, *, bint backwards, bi
         for first in range(0, size, 1 << 21):
             with nogil:
                 copy_field(workspace.job, first, min(first + (1 << 21), size), costs_out, moves_out)
-            PyErr_CheckSignals()
+            heed_interrupts()
         for index in range(query.start_count if with_moves else 0):
             if costs_out[query.starts[index]] == 0:
                 moves_out[query.starts[index]] = terrain.moves.set.count

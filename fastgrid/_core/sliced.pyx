@@ -2,20 +2,44 @@
 
 cimport cython
 from cpython.number cimport PyNumber_Index
-from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdlib cimport free
 
 import numpy as np
 
 from .arguments cimport read_cell, read_cells, read_options
 from .buffers cimport data_of
-from .engine cimport DONE, begin, trace
-from .labels cimport CHUNK, EXPANDED, Labels
+from .cells cimport Cells, append
+from .engine cimport DONE, Job, begin, trace
+from .labels cimport CHUNK, EXPANDED, list_expanded
+from .model cimport NO_MEMORY, Status
 from .owned cimport OwnedTerrain
 from .path cimport adopt
 from .plan cimport Algorithm, Options, Query
 from .route cimport Route
-from .state cimport Search as SearchState
 from .workspace cimport Workspace, raise_for
+
+
+cdef enum:
+    CHUNKS_WITH_GIL = 4096  # too few to be worth handing the GIL over
+
+
+cdef bint list_explored(Cells* chunks, Job* job) noexcept nogil:
+    """What all of a job's searches have expanded, in the form of list_expanded."""
+    # The rest of the batch has been taken but not yet expanded: hide it while reading.
+    cdef int waiting = 0 if job.phase == DONE else job.search.batch_size
+    cdef bint had_memory = True
+    cdef int64_t index
+    chunks.size = 0
+    for index in range(job.explored.size):
+        had_memory &= append(chunks, job.explored.items[index])
+    for index in range(job.search.batch_next, waiting):
+        if not job.search.batch[index].state & EXPANDED:
+            job.search.dense.state[job.search.batch[index].node] &= ~EXPANDED
+    had_memory &= list_expanded(chunks, &job.search.dense)
+    for index in range(job.search.batch_next, waiting):
+        job.search.dense.state[job.search.batch[index].node] |= EXPANDED
+    return had_memory
 
 
 @cython.final
@@ -35,9 +59,10 @@ cdef class Search:
     cdef int64_t start
     cdef object goals
     cdef object landmark_table
-    cdef Workspace workspace  # None once finished
+    cdef Workspace workspace  # None once it has finished or failed
+    cdef bint failed  # running out of memory loses nodes, so it must not go on
     cdef bint busy
-    cdef object final_chunks
+    cdef Cells explored_chunks
     cdef readonly object path
     """The result once the search has finished; None before that, or if there is no route."""
     cdef readonly int64_t expanded
@@ -55,15 +80,21 @@ cdef class Search:
         cdef Query query = Query(
             &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals), options
         )
+        cdef Status status
         terrain.enter()
         try:
             terrain.check_start(self.start, closest, "start")
             self.version = terrain.version
             self.workspace = terrain.pool.take()
             self.landmark_table = terrain.landmark_table  # prepare() may replace it between steps
-            raise_for(begin(self.workspace.job, &terrain.grid, &query))
+            with nogil:
+                status = begin(self.workspace.job, &terrain.grid, &query)
+            raise_for(status)
         finally:
             terrain.leave()
+
+    def __dealloc__(self):
+        free(self.explored_chunks.items)
 
     def step(self, budget=1000):
         """Expand at most `budget` nodes, and return True once the search has finished."""
@@ -72,6 +103,8 @@ cdef class Search:
         budget = PyNumber_Index(budget)
         if budget < 0:
             raise ValueError(f"a step's budget must be 0 or more nodes, not {budget}")
+        if self.failed:
+            raise MemoryError("this search has run out of memory; start a new one")
         if workspace is None:
             return True
         self.refuse_if_busy()
@@ -86,14 +119,18 @@ cdef class Search:
                 self.expanded = workspace.job.earlier_expanded + workspace.job.search.expanded
                 if workspace.job.phase != DONE:
                     return False
+                self.note_explored()
                 raise_for(trace(workspace.job, &route))
                 self.path = adopt(
                     &route, self.terrain.moves, self.terrain.grid.rows, self.terrain.grid.cols
                 )
-            self.final_chunks = self.explored_chunks()
             self.workspace = None
             self.terrain.pool.give_back(workspace)
             return True
+        except MemoryError:
+            self.failed = self.workspace is not None
+            self.workspace = None
+            raise
         finally:
             self.busy = False
 
@@ -101,36 +138,33 @@ cdef class Search:
         if self.busy:
             raise RuntimeError("this search is in the middle of a step; use it from one thread")
 
-    cdef explored_chunks(self):
-        """The chunks that the search has touched, and which of their cells it has expanded."""
-        cdef const SearchState* search = &self.workspace.job.search
-        cdef const Labels* labels = &search.dense
-        chunks = np.empty(labels.dirty_count, np.uint32)
-        expanded = np.empty((labels.dirty_count, CHUNK), bool)
-        cdef uint32_t* chunks_out = <uint32_t*>data_of(chunks)
-        cdef char* expanded_out = <char*>data_of(expanded)
-        cdef int64_t index, offset
-        # The rest of the batch has been taken but not yet expanded: hide it while reading.
-        cdef int waiting = 0 if self.workspace.job.phase == DONE else search.batch_size
-        for index in range(search.batch_next, waiting):
-            if not search.batch[index].state & EXPANDED:
-                labels.state[search.batch[index].node] &= ~EXPANDED
-        for index in range(labels.dirty_count):
-            chunks_out[index] = labels.dirty[index]
-            for offset in range(CHUNK):
-                expanded_out[index * CHUNK + offset] = (
-                    labels.state[<int64_t>labels.dirty[index] * CHUNK + offset] & EXPANDED != 0
-                )
-        for index in range(search.batch_next, waiting):
-            labels.state[search.batch[index].node] |= EXPANDED
-        return chunks, expanded
+    cdef int note_explored(self) except -1:
+        cdef Job* job = self.workspace.job
+        cdef bint had_memory
+        if job.search.dense.dirty_count + job.explored.size <= CHUNKS_WITH_GIL:
+            had_memory = list_explored(&self.explored_chunks, job)
+        else:
+            with nogil:
+                had_memory = list_explored(&self.explored_chunks, job)
+        return 0 if had_memory else raise_for(NO_MEMORY)
 
     @property
     def explored(self):
         """A new bool array, True at the cells expanded so far."""
+        cdef int64_t index, entry, offset
         self.refuse_if_busy()
-        chunks, expanded = self.final_chunks if self.workspace is None else self.explored_chunks()
         weights = self.terrain.weights
-        cells = np.zeros((weights.size // CHUNK + 1, CHUNK), bool)
-        cells[chunks] = expanded
-        return cells.ravel()[:weights.size].reshape(weights.shape)
+        cells = np.zeros(weights.size + CHUNK, bool)
+        cdef char* out = <char*>data_of(cells)
+        self.busy = True
+        try:
+            if self.workspace is not None:
+                self.note_explored()
+            with nogil:
+                for index in range(self.explored_chunks.size):
+                    entry = self.explored_chunks.items[index]
+                    for offset in range(CHUNK):
+                        out[(entry >> CHUNK) * CHUNK + offset] |= entry >> offset & 1
+        finally:
+            self.busy = False
+        return cells[:weights.size].reshape(weights.shape)

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from .frontier cimport Frontier, clear_frontier, free_frontier, frontier_bytes, set_width
-from .labels cimport Labels, decoded, free_dense, improves, wipe_dense
+from .labels cimport Labels, decoded, free_dense, improves, rounding_margin, wipe_dense
 from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
 from .review cimport Review
 from .table cimport Table, free_table, intern, restart_table, table_bytes
@@ -25,6 +25,7 @@ cdef struct Search:
     double scale  # what a unit of length is estimated to cost
     double credit  # how far that may overestimate
     double safe_scale  # one that needs no credit, for strict order
+    double margin  # see rounding_margin()
     uint8_t frozen  # nodes in these states are never filed again
     # While the rate is above 0, a batch is the newest node, and this many more for each expansion
     # past the first `dive_steps`.
@@ -64,6 +65,7 @@ cdef inline void reset_search(Search* search) noexcept nogil:
     search.frontier.keys_fall = False
     search.cost_factor = search.greed = search.scale = search.safe_scale = 1
     search.credit = search.dive_rate = search.toll = 0
+    search.margin = rounding_margin()
     search.frozen = 0
     search.first_goal_wins = False
     search.max_cost = search.bound = search.best_cost = INFINITY
@@ -88,7 +90,10 @@ cdef inline void propose_sparse(
     cdef const uint64_t* labels = search.table.labels.cost
     cdef double cost = decoded(labels[parent])
     search.proposals.parent[search.proposals.count] = parent
-    propose(&search.proposals, node, move, cost + step, improves(cost, step, labels[node]))
+    propose(
+        &search.proposals, node, move, cost + step,
+        improves(cost, step, search.margin, labels[node]),
+    )
 
 
 cdef inline size_t search_bytes(const Search* search) noexcept nogil:

@@ -21,6 +21,7 @@ cdef struct Survey:
     int64_t part_size  # a multiple of 64
     int parts
     float lowest  # negative if any weight is
+    float least_positive
     float highest  # of the open cells; -1 before the first
     bint has_walls
     float part_lowest[PARTS]
@@ -48,10 +49,18 @@ cdef inline uint64_t survey_word(const float* weights, int count, float* extreme
     return word
 
 
+cdef inline float least_positive(const float* weights, int64_t count) noexcept nogil:
+    cdef int least = float_bits(FLT_MAX) - 1
+    cdef int64_t cell
+    for cell in range(count):  # zeros of either sign wrap round to the greatest pattern
+        least = min(least, <int>((float_bits(weights[cell]) - 1) & 0x7FFFFFFFU))
+    return float_of(least + 1)
+
+
 cdef inline void start_survey(Survey* survey, int64_t cells) noexcept nogil:
     survey.part_size = max((cells // (64 * PARTS) + 1) * 64, SMALLEST_PART)
     survey.parts = 0
-    survey.lowest = FLT_MAX
+    survey.lowest = survey.least_positive = FLT_MAX
     survey.highest = 0
     survey.has_walls = False
 
@@ -82,6 +91,10 @@ cdef inline bint survey_part(Survey* survey, const Map* grid, uint64_t* packed) 
             for word in range(words):
                 all_open &= out[word]
         cell += 64 * words
+    cell = survey.parts * survey.part_size
+    survey.least_positive = min(
+        survey.least_positive, extremes[0] or least_positive(grid.weights + cell, end - cell)
+    )
     survey.part_lowest[survey.parts] = extremes[0]
     survey.parts += 1
     survey.lowest = min(survey.lowest, extremes[0])
@@ -146,7 +159,9 @@ cdef inline void sample_weights(Map* grid, float highest) noexcept nogil:
 cdef inline void summarise(const Survey* survey, Map* grid) noexcept nogil:
     cdef float lowest = survey.lowest if is_open(survey.lowest) else 1
     cdef bint uniform = survey.highest <= survey.lowest
-    grid.summary = Summary(lowest, lowest, 0, 0, lowest, uniform, survey.has_walls, True)
+    grid.summary = Summary(
+        lowest, survey.least_positive, lowest, 0, 0, lowest, uniform, survey.has_walls, True
+    )
     if not uniform:
         if survey.parts > CHEAP_PARTS:
             raise_floor(survey, grid)

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +6,7 @@ from numpy.typing import NDArray
 from .._moves import Moves
 
 def check_shape(shape: Sequence[int]) -> None: ...
-def refuse_negative(weights: NDArray[Any]) -> None: ...
+def check_size(shape: Sequence[int]) -> None: ...
 
 class Terrain:
     def __init__(self, weights: NDArray[np.float32], moves: Moves) -> None: ...

@@ -2,15 +2,14 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
-import numpy as np
+import math
 
-from .arguments cimport refuse_walled_start
+from .crew cimport heed_interrupts
 from .kernels cimport Kernels, best_kernels
-from .model cimport CELL_LIMIT, NO_MEMORY, is_open, row_of, set_shape
+from .model cimport CELL_LIMIT, NO_MEMORY, is_open, landing, row_of, set_shape
 from .survey cimport Survey, jumping_pays, start_survey, summarise
 from .workspace cimport raise_for
 
@@ -25,31 +24,31 @@ cdef const Kernels* kernels = best_kernels()
 cdef Pool SHARED_POOL = Pool(60 << 20)  # 64 MB, less what rounding to pages may add
 
 
+def check_size(shape):
+    """Refuse a shape with more cells than can be searched."""
+    cells = math.prod(shape)
+    if cells > CELL_LIMIT:
+        raise ValueError(
+            f"a grid of shape {tuple(shape)} has {cells:,} cells, and the limit is "
+            f"{CELL_LIMIT:,}; crop it, or describe it to astar_implicit"
+        )
+
+
 def check_shape(shape):
     """Refuse a shape that cannot be searched."""
     if len(shape) != 2:
-        raise ValueError(
-            f"weights must be 2D, with rows and columns, not of shape {shape}"
-            + ("; pick one channel, as in image[:, :, 0]" if len(shape) == 3 else "")
-        )
-    if 0 in shape:
+        hint = ""
+        if len(shape) == 1:
+            hint = "; give it rows with reshape(rows, cols)"
+        elif len(shape) == 3 and (shape[2] < shape[0] or 1 < shape[0] and shape[2] <= 4):
+            hint = "; pick one channel, as in weights[:, :, 0]"
+        elif len(shape) == 3:
+            hint = "; pick one band, as in weights[0]"
+        raise ValueError(f"weights must be 2D, with rows and columns, not of shape {shape}{hint}")
+    if shape[0] == 0 or shape[1] == 0:
         raise ValueError(f"weights of shape {shape} have no cells")
     if shape[0] * shape[1] > CELL_LIMIT:
-        raise ValueError(
-            f"a grid of shape {shape} has {shape[0] * shape[1]:,} cells, and the limit is "
-            f"{CELL_LIMIT:,}; search a part of it, or describe it to astar_implicit"
-        )
-
-
-def refuse_negative(weights):
-    """Raise if any weight is below 0."""
-    negative = weights < 0
-    if negative.any():
-        cell = tuple(map(int, np.unravel_index(negative.argmax(), weights.shape)))
-        raise ValueError(
-            f"the weight at {cell} is negative ({weights[cell]}); to make walls of such cells, "
-            "pass np.where(weights < 0, fastgrid.WALL, weights)"
-        )
+        check_size(shape)
 
 
 @cython.freelist(4)
@@ -115,10 +114,9 @@ cdef class Terrain:
                     while more and until_signals > 0:
                         more = kernels.survey_part(&survey, grid, packed)
                         until_signals -= survey.part_size
-                PyErr_CheckSignals()
+                heed_interrupts()
             if survey.lowest < 0:
-                refuse_negative(self.weights)
-                survey.lowest = 0  # another thread has mended it since
+                raise ValueError("a weight is negative; make it 0 or more, or fastgrid.WALL")
             summarise(&survey, grid)
             self.drop_jumps()
             if packed != NULL and grid.summary.uniform and grid.summary.lowest > 0:
@@ -141,8 +139,16 @@ cdef class Terrain:
         return 0
 
     cdef int check_start(self, int64_t start, bint closest, str role) except -1:
-        cdef int64_t row
-        if not closest and not is_open(self.grid.weights[start]):
-            row = row_of(&self.grid, start)
-            refuse_walled_start(row, start - row * self.grid.cols, role)
-        return 0
+        cdef int64_t row, col
+        cdef int move
+        if closest or is_open(self.grid.weights[start]):
+            return 0
+        row = row_of(&self.grid, start)
+        col = start - row * self.grid.cols
+        message = f"{role} ({row}, {col}) is a wall; start on an open cell"
+        for move in range(self.grid.moves.count):
+            if landing(&self.grid, row, col, move, 1) >= 0:
+                raise ValueError(
+                    f"{message}, or pass closest=True to astar or dijkstra to step out of it"
+                )
+        raise ValueError(message)

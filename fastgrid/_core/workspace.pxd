@@ -17,4 +17,5 @@ cdef class Pool:
     cdef list idle
     cdef size_t limit
     cdef Workspace take(self)
+    cdef size_t size(self) noexcept
     cdef int give_back(self, Workspace workspace) except -1

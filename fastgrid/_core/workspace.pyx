@@ -1,15 +1,19 @@
 """The memory that queries run in, and running them from Python: the GIL, signals and errors."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport monotonic
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport calloc, free
 
+from .crew cimport heed_interrupts
 from .engine cimport resume, slice_for
 from .labels cimport CHUNK, free_dense, wipe_dense
 from .model cimport NO_MEMORY, RUNNING, WEIGHTS_CHANGED
 from .state cimport Search, free_search, search_bytes
+
+from .crew import count_workers
+
+cdef Py_ssize_t CORES = count_workers()
 
 
 cdef int raise_for(Status status) except -1:
@@ -39,6 +43,7 @@ cdef class Workspace:
             free(self.job.targets.items)
             free(self.job.lattice.storage)
             free(self.job.pocket.items)
+            free(self.job.explored.items)
             free(self.job)
 
     cdef int run(self, int64_t budget) except -1:
@@ -55,18 +60,19 @@ cdef class Workspace:
                     allowed = min(budget, slice_for(self.job))
                     status = resume(self.job, allowed)
                     budget -= allowed
-            PyErr_CheckSignals()
+            heed_interrupts()
         return raise_for(status)
 
     cdef size_t size(self) noexcept:
         return sizeof(Job) + search_bytes(&self.job.search) + sizeof(int64_t) * (
-            self.job.targets.capacity + self.job.pocket.capacity + 3 * self.job.lattice.capacity
+            self.job.targets.capacity + self.job.pocket.capacity + self.job.explored.capacity
+            + 3 * self.job.lattice.capacity
         )
 
 
 @cython.final
 cdef class Pool:
-    """Idle workspaces, up to `limit` bytes in all. The GIL guards it."""
+    """Idle workspaces: one for each core, and up to `limit` bytes in all. The GIL guards it."""
 
     def __cinit__(self, size_t limit=INT64_MAX):
         self.idle = []
@@ -75,23 +81,27 @@ cdef class Pool:
     cdef Workspace take(self):
         return self.idle.pop() if self.idle else Workspace.__new__(Workspace)
 
+    cdef size_t size(self) noexcept:
+        cdef size_t total = 0
+        cdef Workspace workspace
+        for workspace in self.idle:
+            total += workspace.size()
+        return total
+
     cdef int give_back(self, Workspace workspace) except -1:
         cdef Search* search = &workspace.job.search
-        cdef size_t total
-        cdef Workspace other
-        # The next query would pay for the wipe, which must not be long if that one is short.
-        if search.dense.dirty_count * CHUNK > 1 << 23:
-            free_dense(&search.dense)
-        elif search.dense.dirty_count > 4096:
-            with nogil:
-                wipe_dense(&search.dense)
-        else:
+        if search.dense.dirty_count <= 4096:  # too little to be worth handing the GIL over
             wipe_dense(&search.dense)
-        total = workspace.size()
-        for other in self.idle:
-            total += other.size()
-        if total <= self.limit:
-            self.idle.append(workspace)
+        else:
+            with nogil:
+                # Wiping takes longer than fresh pages would, if the next query is short.
+                if search.dense.dirty_count * CHUNK > 1 << 23:
+                    free_dense(&search.dense)
+                else:
+                    wipe_dense(&search.dense)
+        if workspace.size() + self.size() <= self.limit:
+            if len(self.idle) < CORES:
+                self.idle.append(workspace)
         elif workspace.size() <= self.limit:
             self.idle = [workspace]
         return 0

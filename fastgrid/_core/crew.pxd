@@ -1,0 +1,1 @@
+cdef int heed_interrupts() except -1
