@@ -160,3 +160,41 @@ def test_a_closed_pipe_ends_quietly():
             [*COMMAND, "solve", MUD], env=environment(), stdout=closed, stderr=subprocess.PIPE
         )
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_a_spreadsheet_with_a_legend_of_whole_cells(tmp_path):
+    sheet = write(tmp_path, "\ufeffYard;;\r\n-1;12;-1\r\n-1;0,5;-1\r\n", "yard.csv")
+    result = run("solve", sheet, "--start", "0,0", "--goal", "0,2", "--legend", "-1=1,12=wall")
+    assert (result.returncode, result.stdout) == (0, "SEEN\n")
+
+
+def test_a_start_on_a_wall_gets_a_hint_for_the_command_line(tmp_path):
+    line = complaint(run("solve", write(tmp_path, "Ax.B"), "--start", "0,1"))
+    assert line.endswith("the start (0, 1) is a wall; give --start ROW,COL on an open cell")
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "answer"), [("solve", "A..B", "EEE\n"), ("tetromino", "s...t", "1 piece\n")]
+)
+def test_the_answer_survives_a_picture_that_does_not_fit(tmp_path, command, text, answer):
+    script = (
+        "import sys, fastgrid.cli, PIL.Image\n"
+        "def refuse(*_): raise MemoryError\n"
+        "PIL.Image.fromarray = refuse\n"
+        "sys.exit(fastgrid.cli.main())"
+    )
+    words = [command, write(tmp_path, text), "--png", tmp_path / "a.png"]
+    result = run(*words, command=[sys.executable, "-c", script])
+    assert (result.returncode, result.stdout[: len(answer)]) == (2, answer)
+    assert "not enough memory to draw" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe otherwise")
+def test_a_picture_into_a_closed_pipe_is_quiet_and_the_png_is_saved(tmp_path):
+    large = write(tmp_path, "A" + ("." * 500 + "\n") * 500 + "B")
+    words = [*COMMAND, "solve", large, "--show", "--png", tmp_path / "a.png"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, env=environment(), **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    assert (tmp_path / "a.png").exists()

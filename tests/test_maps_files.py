@@ -1,7 +1,9 @@
 import io
+import warnings
 
 import numpy as np
 import pytest
+import rasterio
 from numpy.lib.format import write_array_header_1_0
 from PIL import Image
 
@@ -141,7 +143,8 @@ def test_a_transparent_level_of_deep_grey_is_open(tmp_path):
     [
         (np.uint8([[0, 77, 179, 255]]), "a.png"),
         (np.uint16([[0, 20000, 46000, 65535]]), "a.png"),
-        (np.float32([[0, 0.3, 0.7, 1]]), "a.tif"),
+        (np.uint16([[0, 20000, 46000, 65535]]), "a.tif"),
+        (np.int32([[0, 77, 179, 255]]), "a.tif"),
     ],
 )
 def test_threshold_at_every_depth(tmp_path, levels, name):
@@ -158,10 +161,59 @@ def test_a_photo_is_turned_as_a_viewer_shows_it(tmp_path):
     assert read_map(path).weights.tolist() == np.rot90(WEIGHTS, -1).tolist()
 
 
-def test_a_raster_of_costs_is_not_taken_for_a_maze(tmp_path):
-    path = saved(Image.fromarray(np.float32([[1, 40]])), tmp_path / "a.tif")
-    with pytest.raises(ValueError, match=r"from 1.0 to 40.0.*\.npy"):
-        read_map(path)
+@pytest.mark.parametrize("levels", [np.float32(OPEN), np.int32(OPEN) * 65535])
+def test_deep_black_and_white_is_a_picture(tmp_path, levels):
+    assert read_map(saved(Image.fromarray(levels), tmp_path / "a.tif")).weights.tolist() == WEIGHTS
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+@pytest.mark.filterwarnings("ignore:Dataset has no geotransform")
+def test_a_tiff_in_which_white_is_zero(tmp_path, dtype):
+    options = {"width": 3, "height": 2, "count": 1, "dtype": dtype, "photometric": "MINISWHITE"}
+    with rasterio.open(tmp_path / "a.tif", "w", **options) as file:
+        file.write(~OPEN * dtype(np.iinfo(dtype).max), 1)
+    assert read_map(tmp_path / "a.tif").weights.tolist() == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "seeming"),
+    [
+        ("a.3dmap", "voxel 99999 99999 99999\n1 1 1\n", "3dmap"),
+        ("a.txt", "voxel 9 9 9\n1 1 1\n", "3dmap"),
+        ("a.json", '{"width": 2, "data": [1, 1]}', "JSON"),
+        ("a.txt", "[[1, 2],\n [3, 4]]", "JSON or a printed list"),
+        ("a.tmx", '<?xml version="1.0"?>\n<map>\n1,2,\n3,4\n</map>', "Tiled"),
+        ("a.txt", "<html>\n<body>", "XML"),
+        ("a.npz", "PK", "npz archive"),
+        ("a.xlsx", "PK", "save its sheet as CSV"),
+        ("a.map", "\x93NUMPY", "NumPy array"),
+        ("a.map", "P2\n2 2\n255\n0 0 0 0", "picture"),
+        ("a.scen", "version 1\n0 a.map 5 3 4 1 0 2 4", "fastgrid scen"),
+        ("a.txt", "A*\n2\nAR\nRB", "fastgrid board"),
+        ("a.txt", "image: a.pgm\nfree_thresh: 0.2\n", "ROS map"),
+        ("a.md", "# Notes\n\nShortest paths on weighted grids, for games.\n", "prose"),
+        ("a.py", "import numpy as np\nweights = np.ones((3, 3))\n", "code"),
+    ],
+)
+def test_what_is_plainly_no_map_is_named(tmp_path, name, content, seeming):
+    (tmp_path / name).write_bytes(content.encode("latin-1"))
+    with pytest.raises(ValueError, match=f"seems to be .*{seeming}.*What can be read: char"):
+        read_map(tmp_path / name)
+
+
+def test_reading_leaves_the_warning_filters_alone(tmp_path, monkeypatch):
+    np.save(tmp_path / "a.npy", OPEN)
+    saved(Image.fromarray(OPEN), tmp_path / "a.png")
+    saved(Image.fromarray(np.float32(WEIGHTS)), tmp_path / "a.tif")
+    with warnings.catch_warnings(action="error"), monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")
+        for name in ("a.npy", "a.png", "a.tif"):
+            assert read_map(tmp_path / name).weights.tolist() == WEIGHTS
+
+
+def test_the_public_warehouse_has_open_stations(public_maps):
+    found = read_map(public_maps / "quirks" / "warehouse_long_corridor_large.map")
+    assert ((found.weights == 1).sum(), found.unknown) == (38_643, set())
 
 
 def test_a_truncated_image(tmp_path):

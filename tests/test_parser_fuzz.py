@@ -59,6 +59,11 @@ def image_file(mode, kind):
 
 FILES = [
     (".txt", sample_text("mud.txt").encode()),
+    (".csv", b'Costs,,\r\n,a,b\r\n0,1.5,x\r\n1,"2",\r\n'),
+    (".csv", b"0;1;2\n1,5;A;3\n4;B;NA\n"),
+    (".txt", b"# costs\n1 2 #\n4 5e0 6\n"),
+    (".asc", b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n"),
+    (".yaml", sample_text("office.yaml").encode()),
     (".npy", npy_file(np.full((2, 3), 2.5))),
     (".npy", npy_file(np.eye(3, dtype=bool))),
     *((".png", image_file(mode, "PNG")) for mode in ("P", "RGBA", "I;16")),
@@ -74,6 +79,7 @@ FILES = [
 def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("fuzz")
     (path / "yard.map").write_text(sample_text("yard.map"))
+    (path / "office.pgm").write_text(sample_text("office.pgm"))
     return path
 
 
@@ -101,6 +107,14 @@ def result_or_none(parse, *arguments):
 )
 def test_text_maps(text, legend):
     if found := result_or_none(parse_map, text, legend):
+        check_map(found)
+
+
+@settings(fuzz, max_examples=LONG_RUN or 400)
+@given(st.text(',;\t "\n\n0112.x#ABa-e', max_size=30), st.sampled_from([{}, {"0": 1}, {"a": 2}]))
+def test_tables(folder, text, legend):
+    (folder / "fuzz.csv").write_text(text)
+    if found := result_or_none(read_map, folder / "fuzz.csv", legend):
         check_map(found)
 
 

@@ -2,11 +2,12 @@
 
 import os
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .. import SearchLimitError
+from .. import SearchLimitError, __version__
 from . import board, scen, solve, tetromino
 from .output import Status, complain
 
@@ -18,12 +19,24 @@ class _Parser(ArgumentParser):
         raise ValueError(f"{message}; see '{self.prog} --help'")
 
 
+def _with_legends_joined(words: Sequence[str]) -> list[str]:
+    """argparse would take the legend in ``--legend -1=wall`` for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--legend"] and "=" in word and not word.startswith("--"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _parse_arguments(words: Sequence[str]) -> Namespace:
     parser = _Parser(
         prog="fastgrid",
         description="Shortest paths on 2D weighted grids.",
         epilog="Exit status: 0 solved, 1 no route, 2 bad input.",
     )
+    parser.add_argument("--version", action="version", version=f"fastgrid {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
@@ -31,7 +44,7 @@ def _parse_arguments(words: Sequence[str]) -> Namespace:
         command.set_defaults(run=module.run)
     if words and words[0] in _COMMANDS:
         # Only a parser without subcommands lets options stand between positional arguments.
-        return commands.choices[words[0]].parse_intermixed_args(words[1:])
+        return commands.choices[words[0]].parse_intermixed_args(_with_legends_joined(words[1:]))
     return parser.parse_args(words)
 
 
@@ -39,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     try:
         arguments = _parse_arguments(sys.argv[1:] if argv is None else argv)
-        status: Status = arguments.run(arguments)
+        with warnings.catch_warnings(action="ignore"):  # the libraries' remarks on odd files
+            status: Status = arguments.run(arguments)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from .. import Moves, astar, greedy
+from ..maps._characters import read_text
 from ..maps.board import Board, parse_board
-from ..maps.files import naming_file, read_text
+from ..maps.files import naming_file
 from .output import Status, check_destination, write_atomically
 
 SUMMARY = "Solve a board of road, dirt and water, and write the answer to a file."

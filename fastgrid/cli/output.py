@@ -4,6 +4,8 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 
@@ -38,6 +40,15 @@ def check_destination(destination: Path, source: Path) -> None:
         raise ValueError(f"cannot write {destination}: there is no folder {destination.parent}")
     if destination.is_file() and destination.samefile(source):
         raise ValueError(f"writing {destination} would overwrite the input; choose another name")
+
+
+@contextmanager
+def drawing(destination: Path) -> Iterator[None]:
+    """Say that it was the picture, and not the search, that ran out of memory."""
+    try:
+        yield
+    except MemoryError:
+        raise ValueError(f"there is not enough memory to draw {destination}") from None
 
 
 def write_atomically(destination: Path, content: bytes) -> None:

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._constants import WALL
+from .._core.arguments import flat_cell
 from .._extras import require
 from .._types import Cell, Weights
+from .._weights import open_cells
 from ..maps import read_map
 from .output import check_destination
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]+)\s*[, ]\s*(-?[0-9]+)\s*[)\]]?")
-# The key is any one character, so a comma, an equals sign or a space can have a weight too.
-_LEGEND_ENTRY = re.compile(r" *?(.)(?: *=| +=) *([^,=]+)(?:,|$)")
+# The key is a table's cell or any one character, even a comma, an equals sign or a space.
+_LEGEND_ENTRY = re.compile(r" *?([^,= ]+|.) *= *([^,=]+)(?:,|$)")
 _MOST_LISTED = 12
 
 
@@ -27,7 +29,10 @@ class Problem(NamedTuple):
 
 def add_problem_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "map", type=Path, metavar="MAP", help="a text map, Moving AI .map, .npy array or image"
+        "map",
+        type=Path,
+        metavar="MAP",
+        help="a text map, CSV, raster, ROS .yaml, Moving AI .map, .npy array or picture",
     )
     for end in ("start", "goal"):
         parser.add_argument(
@@ -42,7 +47,7 @@ def add_problem_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="C=W",
-        help="weights for characters, such as '~=4,T=wall'; may be repeated",
+        help="weights for characters or values, such as '~=4,T=wall'; may be repeated",
     )
     parser.add_argument(
         "--threshold",
@@ -88,6 +93,12 @@ def load_problem(arguments: Namespace, markers: str) -> Problem:
         end, marker = ("start", markers[0]) if start is None else ("goal", markers[1])
         raise ValueError(
             f"{arguments.map} marks no {end}; give --{end} ROW,COL, or put {marker} on a text map"
+        )
+    flat_cell(start, found.weights.shape, "start")
+    if not open_cells(found.weights[start]):
+        raise ValueError(
+            f"the start {start} is a wall; give --start ROW,COL on an open cell"
+            + unknown_hint(found.unknown)
         )
     return Problem(found.weights, start, goal, found.unknown)
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.console import Console, Group
+from rich.console import Group
 
 from .. import Path, Search
 from .. import _palette as palette
 from .animation import SKIP_HELP, play
 from .canvas import Canvas, Mark
+from .console import Console
 from .output import counted
 from .problem import Problem
 

@@ -3,10 +3,10 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from .. import Grid, Path
+from .. import Grid, Path, Search
 from .._extras import require
 from .._weights import open_cells
-from .output import Status, complain, write_atomically
+from .output import Status, complain, drawing, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
 
 SUMMARY = "Print the cheapest route on a map as compass directions."
@@ -49,21 +49,34 @@ def run(arguments: Namespace) -> Status:
         pass
     path = search.path
 
-    if arguments.png:
-        from .png import route_png
-
-        write_atomically(arguments.png, route_png(problem, path, search.explored))
+    # Whichever of the answer and the pictures fails, the others are not lost.
     answer = _answer(path, arguments.json)
-    if draws:
-        if view.would_scroll_away(answer):
+    try:
+        if draws and not view.would_scroll_away(answer):
+            try:
+                view.show(path, search.explored if arguments.watch else None)
+            finally:
+                print(answer, end="", flush=True)
+        else:
             print(answer, end="", flush=True)
-            answer = ""
-        view.show(path, search.explored if arguments.watch else None)
-    print(answer, end="")
+            if draws:
+                view.show(path, search.explored if arguments.watch else None)
+    except (OSError, MemoryError):
+        _save_picture(arguments, problem, search)
+        raise
+    _save_picture(arguments, problem, search)
     if path is None:
         complain(_why_no_route(problem))
         return Status.UNSOLVED
     return Status.SOLVED
+
+
+def _save_picture(arguments: Namespace, problem: Problem, search: Search) -> None:
+    if arguments.png:
+        from .png import route_png
+
+        with drawing(arguments.png):
+            write_atomically(arguments.png, route_png(problem, search.path, search.explored))
 
 
 def _answer(path: Path | None, as_json: bool) -> str:

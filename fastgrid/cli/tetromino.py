@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from .._extras import how_to_install, is_installed
 from ..tetromino import MAX_STATES, Search
-from .output import Status, complain, counted, write_atomically
+from .output import Status, complain, counted, drawing, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
 
 SUMMARY = "Join the start to the target with the fewest tetrominoes."
@@ -40,25 +40,34 @@ def run(arguments: Namespace) -> Status:
             complain(how_to_install("rich", "the live view"))
     while not search.step(_EXPANSIONS_A_CALL):
         pass
-    pieces = search.pieces
 
-    # Saved before the view waits for keys, so that Ctrl-C there loses nothing.
-    if arguments.png:
-        from .png import pieces_png
+    # The picture is saved before the view waits for keys, so that Ctrl-C there loses nothing, and
+    # if it cannot be, the answer is given all the same.
+    try:
+        if arguments.png:
+            from .png import pieces_png
 
-        write_atomically(arguments.png, pieces_png(problem, pieces or []))
+            with drawing(arguments.png):
+                write_atomically(arguments.png, pieces_png(problem, search.pieces or []))
+    except (OSError, ValueError):
+        _report(problem, search, arguments.json, list_pieces=True)
+        raise
     if view:
         view.browse(search)
-    if arguments.json:
+    return _report(problem, search, arguments.json, list_pieces=view is None)
+
+
+def _report(problem: Problem, search: Search, as_json: bool, *, list_pieces: bool) -> Status:
+    pieces = search.pieces
+    if as_json:
         print(json.dumps({"pieces": pieces}))
     if pieces is None:
         complain(_why_unsolved(problem, search.enclosed))
         return Status.UNSOLVED
-    if not arguments.json:
+    if not as_json:
         print(counted(len(pieces), "piece"))
-        if view is None:
-            for piece in pieces:
-                print(*(f"{row},{col}" for row, col in piece))
+        for piece in pieces if list_pieces else ():
+            print(*(f"{row},{col}" for row, col in piece))
     return Status.SOLVED
 
 

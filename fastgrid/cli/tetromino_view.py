@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console, Group
+from rich.console import Group
 
 from .. import _palette as palette
 from .._types import Cell
 from ..tetromino import Search
 from .animation import SKIP_HELP, can_animate, in_place, play
 from .canvas import Canvas, Mark
+from .console import Console
 from .keyboard import Keyboard
 from .output import counted
 from .problem import Problem

@@ -1,7 +1,6 @@
 """Map files and text, turned into weights."""
 
 from ._map import Map
-from .files import read_map
-from .text import parse_map
+from .files import parse_map, read_map
 
 __all__ = ["Map", "parse_map", "read_map"]

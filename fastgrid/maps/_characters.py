@@ -1,15 +1,16 @@
-"""Rows of characters to weights, with no Python work for each cell."""
+"""Text, legends, and rows of characters to weights with no Python work for each cell."""
 
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._constants import WALL
+from .._core.terrain import check_size
 from .._types import Cell, Weights
-from ._map import check_size
 
 Legend = Mapping[str, float]
 
@@ -23,6 +24,17 @@ class Lines(NamedTuple):
 
     lines: list[str]
     first_number: int
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"it is binary, or text in another encoding (byte {error.object[error.start]:#04x} "
+            f"on line {line}); save text as UTF-8"
+        ) from None
 
 
 def split_lines(text: str) -> Lines:
@@ -50,8 +62,11 @@ def checked_legend(legend: Legend | None) -> dict[str, float]:
     if not isinstance(legend, Mapping):
         raise TypeError(f"legend must be a mapping such as {{'~': 4}}, not {legend!r}")
     for character in legend:
-        if not isinstance(character, str) or len(character) != 1 or character == "\0":
-            raise ValueError(f"legend key {character!r} must be one character, such as '~' or '0'")
+        if not isinstance(character, str) or "\0" in character:
+            raise ValueError(
+                f"legend key {character!r} must be one character or cell in quotes, such as '~' "
+                "or '-1'"
+            )
     return {character: _legend_weight(character, value) for character, value in legend.items()}
 
 
@@ -75,7 +90,7 @@ class CharacterGrid:
     def __init__(self, rows: Sequence[str]) -> None:
         self.rows = rows
         self.width = max(map(len, rows))
-        check_size(len(rows), self.width)
+        check_size((len(rows), self.width))
         is_ascii = all(map(str.isascii, rows))
         # NumPy pads short rows with code 0, which no text holds: it stands for a missing cell.
         padded = np.array(rows, dtype=f"{'S' if is_ascii else 'U'}{self.width}")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from .._constants import MAX_CELLS
 from .._types import Cell, Weights
 
 
@@ -21,11 +20,3 @@ class Map:
     start: Cell | None = None
     goal: Cell | None = None
     unknown: frozenset[str] = frozenset()
-
-
-def check_size(height: int, width: int) -> None:
-    if height * width > MAX_CELLS:
-        raise ValueError(
-            f"{height:,} rows of up to {width:,} cells make a grid of {height * width:,} cells, "
-            f"and the limit is {MAX_CELLS:,}; crop the map"
-        )

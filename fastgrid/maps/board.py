@@ -4,9 +4,9 @@ import re
 from typing import Literal, NamedTuple
 
 from .._constants import WALL
+from .._core.terrain import check_size
 from .._types import Cell, Weights
 from ._characters import CharacterGrid, excerpt, split_lines
-from ._map import check_size
 
 _COSTS = {"A": 1.0, "B": 0.0, "R": 1.0, "D": 4.0, "W": WALL}
 _SEPARATORS = " \t\xa0,;"
@@ -68,7 +68,7 @@ def _parse_size(line: _Line) -> int:
             f"{line.place(0)}: the size is {excerpt(digits)}; write the number of rows, such as 6"
         )
     size = int(digits)
-    check_size(size, size)
+    check_size((size, size))
     return size
 
 

@@ -3,23 +3,19 @@
 import re
 
 from .._constants import WALL
+from .._core.terrain import check_size
 from ._characters import CharacterGrid, Legend, excerpt
-from ._map import Map, check_size
+from ._map import Map
 
-# G is ground and S is swamp, not markers. W, water, cannot be entered from land.
-_COSTS = dict.fromkeys(".GSgs", 1.0) | dict.fromkeys("@OTWotw", WALL)
+# G is ground, S swamp and E a warehouse's station, not markers. Water, W, is barred from land.
+_COSTS = dict.fromkeys(".GSEgse", 1.0) | dict.fromkeys("@OTWotw", WALL)
 _HEADER = ("type octile", "height H", "width W", "map")
-_HEADER_WORD = re.compile(r"\s*(type|height|width)(\s|$)", re.IGNORECASE)
 _SIZE = re.compile(r"(height|width) 0*([1-9][0-9]{0,17})")
-
-
-def is_moving_ai(first_line: str) -> bool:
-    return _HEADER_WORD.match(first_line) is not None
 
 
 def parse_moving_ai(lines: list[str], first_number: int, legend: Legend) -> Map:
     height, width = _parse_header(lines[: len(_HEADER)], first_number)
-    check_size(height, width)
+    check_size((height, width))
     rows = [line.rstrip() for line in lines[len(_HEADER) :]]
     if len(rows) != height:
         cause = "the file is truncated" if len(rows) < height else "correct the height"

@@ -1,19 +1,20 @@
 """Weights saved with ``numpy.save``."""
 
-import warnings
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.format import open_memmap
 
-from .._weights import checked_weights
+from .._core.terrain import check_shape
+from ._characters import Legend
 from ._map import Map
+from ._numbers import file_weights, numeric_legend
 
 
-def read_npy(path: Path) -> Map:
+def read_npy(path: Path, legend: Legend) -> Map:
     # Mapping never unpickles, and checks the header against the file before allocating.
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with np.errstate(over="ignore"):
             mapped = open_memmap(path, mode="r")
     except OSError:
         raise
@@ -21,9 +22,7 @@ def read_npy(path: Path) -> Map:
         raise ValueError(
             f"it is truncated, or not an array of numbers written by numpy.save ({error})"
         ) from error
-    try:
-        weights = checked_weights(mapped)
-    except TypeError as error:
-        raise ValueError(str(error)) from error
+    check_shape(mapped.shape)
+    weights = file_weights(mapped, numeric_legend(legend))
     # The result must not change, or fault, when the file does.
     return Map(np.array(weights) if np.may_share_memory(weights, mapped) else weights)

@@ -1,5 +1,6 @@
 """The ``.scen`` format of the Moving AI benchmarks: queries with their published lengths."""
 
+import math
 import re
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -23,7 +24,13 @@ class Query(NamedTuple):
     goal: Cell
     length: float
 
+    @property
+    def has_no_route(self) -> bool:
+        return self.length == 0 and self.start != self.goal
+
     def agrees_with(self, cost: float) -> bool:
+        if self.has_no_route:
+            return cost == math.inf
         # Lengths are published to as few as 2 decimals or 6 significant digits.
         return abs(cost - self.length) <= 0.006 + 1e-5 * self.length
 

@@ -5,9 +5,8 @@ from itertools import islice
 
 from .._constants import WALL
 from .._types import Cell
-from ._characters import CharacterGrid, Legend, checked_legend, split_lines
+from ._characters import CharacterGrid, Legend
 from ._map import Map
-from .movingai import is_moving_ai, parse_moving_ai
 
 _DEFAULT_COSTS = {
     ".": 1.0,
@@ -21,37 +20,18 @@ _MARKER_PAIRS = (
     *(pair.capitalize() for pair in _CAPITAL_PAIRS),
     *(pair.capitalize().swapcase() for pair in _CAPITAL_PAIRS),
 )
+MARKERS = frozenset("".join(_MARKER_PAIRS))
 _ARRAY_PUNCTUATION = frozenset(" \t,;[]")
 
 
-def parse_map(text: str, legend: Legend | None = None) -> Map:
-    """Read a map drawn in text, or the contents of a Moving AI ``.map`` file.
-
-    ``.`` costs 1, a digit from 1 to 9 costs that much, and any other character or missing
-    cell is a wall. In a maze drawn with ``#`` and no ``.``, spaces are floor. The start and
-    the goal are marked ``A``/``B``, ``S``/``G``, ``S``/``E`` or ``S``/``T``, and cost 1.
-    `legend` maps characters to weights, and overrides all of this.
-
-    >>> swamp = parse_map("A.~B\\nx3?", legend={"~": 4})
-    >>> swamp.weights.tolist()
-    [[1.0, 1.0, 4.0, 1.0], [inf, 3.0, inf, inf]]
-    >>> swamp.start, swamp.goal, swamp.unknown
-    ((0, 0), (0, 3), frozenset({'?'}))
-
-    Raises:
-        ValueError: The text is empty, binary, ambiguous or too large, or a marker is repeated.
-    """
-    legend = checked_legend(legend)
-    lines, first_number = split_lines(text)
-    if is_moving_ai(lines[0]):
-        return parse_moving_ai(lines, first_number, legend)
-
-    costs = _DEFAULT_COSTS | legend
-    if " " not in costs and "#" in text and "." not in text:
+def parse_characters(lines: list[str], first_number: int, legend: Legend) -> Map:
+    costs = {**_DEFAULT_COSTS, **legend}
+    is_maze = any("#" in line for line in lines) and not any("." in line for line in lines)
+    if " " not in costs and is_maze:
         costs[" "] = 1.0
     grid = CharacterGrid(_without_padding(lines, spaces_are_floor=costs.get(" ", WALL) != WALL))
 
-    start, goal = _choose_markers(grid.alphabet - legend.keys())
+    start, goal = choose_markers(grid.alphabet - legend.keys())
     markers = {marker for marker in (start, goal) if marker}
     _refuse_zeros_and_ones(grid.alphabet - markers, legend)
     start_cell, goal_cell = (_only_place(grid, marker, first_number) for marker in (start, goal))
@@ -72,7 +52,7 @@ def _without_padding(lines: list[str], spaces_are_floor: bool) -> list[str]:
     return [line[: min(width, len(line) - shared)] for line in lines]
 
 
-def _choose_markers(letters: Set[str]) -> tuple[str | None, str | None]:
+def choose_markers(letters: Set[str]) -> tuple[str | None, str | None]:
     held = [
         (pair[0] if pair[0] in letters else None, pair[1] if pair[1] in letters else None)
         for pair in _MARKER_PAIRS
