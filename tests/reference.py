@@ -99,6 +99,28 @@ class World:
         self.check_path(path, start, nearest)
 
 
+def large_field(weights, start, moves=4):
+    """SciPy's Dijkstra, for maps too large for the plain one. Only for plain 4 or 8 moves."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    rows, cols = weights.shape
+    padded = np.pad(np.float32(weights).astype(float), 1, constant_values=math.inf)
+    padded[~(padded < FLOAT32_MAX)] = math.inf
+
+    def shifted(drow, dcol):
+        return padded[1 + drow : 1 + drow + rows, 1 + dcol : 1 + dcol + cols].ravel()
+
+    steps = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if 0 < abs(r) + abs(c) <= moves // 4]
+    costs = np.column_stack([math.hypot(*step) * shifted(*step) for step in steps])
+    corners = np.column_stack([shifted(r, 0) + shifted(0, c) for r, c in steps])
+    legal = costs + corners < math.inf
+    targets = np.arange(rows * cols, dtype=np.int32)[:, None] + np.int32(np.dot(steps, (cols, 1)))
+    firsts = np.r_[0, legal.sum(axis=1).cumsum()].astype(np.int32)
+    graph = csr_array((costs[legal], targets[legal], firsts), shape=(rows * cols,) * 2)
+    return dijkstra(graph, indices=start[0] * cols + start[1]).reshape(rows, cols)
+
+
 def close(expected):
     return pytest.approx(expected, rel=1e-9, abs=0)
 

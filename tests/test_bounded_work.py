@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from reference import close
+from reference import close, large_field
 from worlds import FAMILIES
 
 import fastgrid
@@ -23,7 +23,7 @@ def noise(rng):
 
 
 def optimum(weights, moves=4, start=START, goal=GOAL):
-    return fastgrid.distance_field(weights, start, moves=moves)[goal]
+    return large_field(weights, start, moves)[goal]
 
 
 @pytest.mark.parametrize("moves", [4, 8])
@@ -65,6 +65,7 @@ def test_greed_expands_no_cell_twice(rng):
     weights[450, 50:451] = weights[50:451, 450] = WALL
     ends = (100, 100), (500, 500)
     best = fastgrid.astar(weights, *ends)
+    assert best.cost == close(optimum(weights, 4, *ends))
     search = Grid(weights).search(*ends, greed=2)
     assert search.step(weights.size)
     assert search.path.expanded == search.explored.sum() < best.expanded
@@ -77,7 +78,7 @@ def test_landmarks_beside_a_huge_weight(rng, noise, moves):
     noise[:, SIZE // 2] = 1e8
     grid = Grid(noise, moves)
     grid.prepare()
-    field = grid.distance_field(START)
+    field = large_field(noise, START, moves)
     for goal in map(tuple, rng.integers(SIZE, size=(20, 2))):
         assert grid.astar(START, goal).cost == close(field[goal])
 
@@ -94,7 +95,7 @@ def test_every_agent_crosses_a_plateau_of_zeros(noise):
 def test_ten_thousand_goals(rng, noise):
     goals = rng.integers(300, SIZE, (10_000, 2))
     path, plain = fastgrid.astar(noise, START, goals), fastgrid.dijkstra(noise, START, goals)
-    assert path.cost == plain.cost == fastgrid.distance_field(noise, START)[tuple(goals.T)].min()
+    assert path.cost == plain.cost == large_field(noise, START)[tuple(goals.T)].min()
     assert path.expanded <= plain.expanded
 
 
@@ -149,14 +150,18 @@ def test_the_fast_methods_are_used(rng, noise, moves):
 
 
 @pytest.mark.parametrize("moves", [4, 8])
-@pytest.mark.parametrize("spacing", [2, 4, 9])
-def test_jumping_among_pillars_gives_way_to_single_steps(spacing, moves):
-    weights = np.ones((SIZE, SIZE), np.float32)
-    weights[::spacing, ::spacing] = weights[2:, SIZE - 20] = WALL
+@pytest.mark.parametrize(("density", "gives_way"), [(0.001, False), (0.004, True)])
+def test_jumping_among_pillars_gives_way_to_single_steps(rng, density, gives_way, moves):
+    weights = np.where(rng.random((SIZE, SIZE)) < density, WALL, 1).astype(np.float32)
+    weights[2:, SIZE - 20] = WALL
     ends = (3, 3), (SIZE - 1, SIZE - 1)
+    stepping = Grid(weights, moves).search(*ends)
+    assert stepping.step(10**9)
     path = fastgrid.astar(weights, *ends, moves=moves)
     assert path.cost == close(optimum(weights, moves, *ends))
-    assert path.expanded < 1.5 * weights.size
+    # The count holds the jump points and then, if it gave way, all the single steps as well.
+    jump_points = path.expanded - gives_way * stepping.expanded
+    assert 1000 < jump_points < weights.size / 10
 
 
 @pytest.mark.parametrize("moves", [4, 8])
@@ -172,7 +177,7 @@ def test_free_cells_on_open_ground_do_not_reopen_it(moves):
 def test_closest_with_thousands_of_goals(rng, noise, behind_a_wall):
     goals = rng.integers(300, SIZE, (3000, 2))
     noise[tuple(goals.T) if not behind_a_wall else np.s_[:, 290]] = WALL
-    field = fastgrid.distance_field(noise, START)
+    field = large_field(noise, START)
     path = fastgrid.astar(noise, START, goals, closest=True)
     if behind_a_wall:
         ends = [(row, 289) for row, col in goals if col == goals[:, 1].min()]

@@ -8,6 +8,13 @@ import pytest
 import fastgrid
 
 
+@pytest.fixture
+def scenarios(public_maps):
+    found = sorted(public_maps.glob("*.map.scen"))
+    assert found, f"{public_maps} has no scenarios"
+    return found
+
+
 def queries(scenario):
     table = np.loadtxt(scenario, skiprows=1, usecols=(5, 4, 7, 6, 8))
     if not os.environ.get("FASTGRID_ALL_SCENARIOS"):
@@ -16,9 +23,7 @@ def queries(scenario):
 
 
 @pytest.mark.parametrize("method", ["one-shot", "batch", "prepared", "single steps"])
-def test_published_lengths(public_maps, method):
-    scenarios = sorted(public_maps.glob("*.map.scen"))
-    assert scenarios
+def test_published_lengths(scenarios, method):
     for scenario in scenarios:
         weights = fastgrid.read_map(scenario.with_suffix("")).weights
         starts, goals, lengths = queries(scenario)
@@ -36,8 +41,8 @@ def test_published_lengths(public_maps, method):
         np.testing.assert_allclose(costs, lengths, rtol=1e-5, atol=0.006, err_msg=scenario.name)
 
 
-def test_four_moves_agree_with_dijkstra(public_maps):
-    for scenario in sorted(public_maps.glob("*.map.scen")):
+def test_four_moves_agree_with_dijkstra(scenarios):
+    for scenario in scenarios:
         grid = fastgrid.Grid(fastgrid.read_map(scenario.with_suffix("")).weights)
         starts, goals, _ = queries(scenario)
         expected = [grid.dijkstra(*pair).cost for pair in zip(starts, goals, strict=True)]
