@@ -1,7 +1,7 @@
 """Compiles the core. FASTGRID_BUILD, a comma-separated list, selects test builds.
 
 checked   assertions, AddressSanitizer and UBSan (gcc or clang)
-portable  plain C in place of every compiler builtin and x86 intrinsic
+portable  plain C in place of every compiler builtin and vector instruction
 """
 
 import os
@@ -13,7 +13,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-CORE = Path("fastgrid/_core")
+HEADERS = Path("fastgrid/_core/base")
 switches = set(filter(None, os.environ.get("FASTGRID_BUILD", "").split(",")))
 if unknown := switches - {"checked", "portable"}:
     sys.exit(f"FASTGRID_BUILD has {sorted(unknown)}; it takes 'checked' and 'portable'")
@@ -38,15 +38,23 @@ INLINING = [
     "--param=max-inline-insns-single=1000",
     "--param=large-function-growth=400",
 ]
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
+IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+# platform.h checks at run time for all that these allow.
+AVX2 = ["/arch:AVX2"] if sys.platform == "win32" else ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
 
 
 class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        self.extensions.sort(key=lambda extension: ".kernels_" not in extension.name)  # slow first
+        super().build_extensions()
+
     def build_extension(self, extension: Extension) -> None:
-        if ".loops" in extension.name and sys.platform != "win32":
-            extension.extra_compile_args = compile_flags + INLINING
-            if extension.name.endswith("_avx2") and sysconfig.get_platform().endswith("x86_64"):
-                extension.extra_compile_args += AVX2
+        if ".kernels_" in extension.name:
+            extension.extra_compile_args = [
+                *compile_flags,
+                *(INLINING if sys.platform != "win32" else ()),
+                *(AVX2 if extension.name.endswith("_avx2") and IS_X86 else ()),
+            ]
         super().build_extension(extension)
 
 
@@ -56,8 +64,8 @@ setup(
             Extension(
                 ".".join(source.with_suffix("").parts),
                 [source.as_posix()],
-                include_dirs=[CORE.as_posix()],
-                depends=[(CORE / "platform.h").as_posix()],
+                include_dirs=[HEADERS.as_posix()],
+                depends=[header.as_posix() for header in HEADERS.glob("*.h")],
                 define_macros=macros,
                 extra_compile_args=compile_flags,
                 extra_link_args=link_flags,

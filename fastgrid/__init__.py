@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec as _find_spec
 
-if _find_spec("._core.engine", __name__) is None:
+if _find_spec("._core.query.stages", __name__) is None:
     raise ImportError(
         f"fastgrid's compiled core is missing from {__path__[0]}. In a checkout, build it in place "
         "with `pip install -e .`, or leave the checkout to use an installed copy."
@@ -10,9 +10,9 @@ if _find_spec("._core.engine", __name__) is None:
 
 from . import tetromino
 from ._constants import MAX_CELLS, WALL
+from ._core.bindings.path import Path
+from ._core.bindings.sliced import Search
 from ._core.errors import SearchLimitError
-from ._core.path import Path
-from ._core.sliced import Search
 from ._fields import FlowField, distance_field, flow_field
 from ._geometry import clearance, smooth
 from ._grid import Grid

@@ -8,7 +8,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.terrain import check_size
+from ._core.bindings.terrain import check_size
 
 # The attributes in which xarray, netCDF and HDF5 name the value that stands for no data.
 _NO_DATA_ATTRIBUTES: Final = ("_FillValue", "missing_value", "nodata", "nodatavals")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import real_array
-from ._core.arguments import flat_cell, flat_cells, is_cell
+from ._core.bindings.arguments import flat_cell, flat_cells, is_cell
 from ._types import Weights
 from ._weights import as_float32, checked_weights
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core.arguments import flat_cells, is_cell
-from ._core.flow import follow, step_agents
-from ._core.path import Path
-from ._core.queries import field
-from ._core.terrain import Terrain
+from ._core.bindings.arguments import flat_cells, is_cell
+from ._core.bindings.flow import follow, step_agents
+from ._core.bindings.path import Path
+from ._core.bindings.queries import field
+from ._core.bindings.terrain import Terrain
 from ._moves import Moves, MovesLike
 from ._types import CellLike, CellsLike
 from ._weights import terrain_of

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._constants import WALL
-from ._core.arguments import flat_cells
-from ._core.path import Path
-from ._core.sightlines import straighten
+from ._core.bindings.arguments import flat_cells
+from ._core.bindings.path import Path
+from ._core.bindings.sightlines import straighten
 from ._moves import MovesLike, as_moves
 from ._types import Cell, CellsLike, Weights
 from ._weights import open_cells, owned_weights, terrain_of

@@ -7,13 +7,13 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core.arguments import flat_cells, is_cell
-from ._core.batch import find_many
-from ._core.crew import count_workers
-from ._core.owned import OwnedTerrain
-from ._core.path import Path
-from ._core.queries import ALGORITHMS, find
-from ._core.sliced import Search
+from ._core.base.crew import count_workers
+from ._core.bindings.arguments import flat_cells, is_cell
+from ._core.bindings.batch import find_many
+from ._core.bindings.editable_terrain import EditableTerrain
+from ._core.bindings.path import Path
+from ._core.bindings.queries import ALGORITHMS, find
+from ._core.bindings.sliced import Search
 from ._edits import as_index, changes
 from ._fields import FlowField, distances_on, flow_on
 from ._landmarks import lanes_within, measure_landmarks
@@ -40,7 +40,7 @@ class Grid:
 
     def __init__(self, weights: ArrayLike, moves: MovesLike = 4) -> None:
         rules = as_moves(moves)
-        self._terrain = OwnedTerrain(owned_weights(weights), rules)
+        self._terrain = EditableTerrain(owned_weights(weights), rules)
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -4,8 +4,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import SupportsFloat
 
-from ._core.implicit import find_implicit
-from ._core.path import Path
+from ._core.bindings.implicit import find_implicit
+from ._core.bindings.path import Path
 from ._moves import MovesLike, as_moves
 from ._types import Cell, CellLike, CellsLike, Heuristic
 

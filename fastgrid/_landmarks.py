@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.crew import count_workers, for_each
-from ._core.owned import label_regions
-from ._core.potentials import interleave, quantise
-from ._core.queries import field
-from ._core.terrain import Terrain
+from ._core.base.crew import count_workers, for_each
+from ._core.bindings.editable_terrain import label_regions
+from ._core.bindings.queries import field
+from ._core.bindings.terrain import Terrain
+from ._core.grid.potentials import interleave, quantise
 from ._moves import Moves, with_mean_cost
 from ._types import Weights
 from ._weights import LARGEST, open_cells
@@ -23,7 +23,7 @@ _BLOCK_CELLS: Final = 1 << 18
 
 
 class Potentials(NamedTuple):
-    """What `OwnedTerrain.settle` takes; `Landmarks` in model.pxd explains the fields."""
+    """What `EditableTerrain.settle` takes; `Landmarks` in model.pxd explains the fields."""
 
     table: NDArray[np.int32]
     quantum: float

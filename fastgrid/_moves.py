@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, Literal, NoReturn, TypeAlias
 
-from ._core.moves import MoveTable
+from ._core.grid.moves import MoveTable
 from ._metrics import metrics_for
 
 Corners: TypeAlias = Literal["never", "one", "any"]

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _palette as palette
-from ._core.arguments import refuse_ambiguous
-from ._core.path import Path
+from ._core.bindings.arguments import refuse_ambiguous
+from ._core.bindings.path import Path
 from ._extras import require
 from ._types import Weights
 from ._weights import checked_weights, open_cells

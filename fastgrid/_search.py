@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import real_array
-from ._core.path import Path
-from ._core.queries import ALGORITHMS, find
+from ._core.bindings.path import Path
+from ._core.bindings.queries import ALGORITHMS, find
 from ._moves import MovesLike
 from ._types import CellLike, CellsLike, Heuristic
 from ._weights import terrain_of

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import real_array
 from ._constants import WALL
-from ._core.lookalikes import lookalike
-from ._core.terrain import Terrain, check_shape
+from ._core.bindings.terrain import Terrain, check_shape
+from ._core.grid.lookalikes import lookalike
 from ._moves import STANDARD, MovesLike, as_moves
 from ._types import Weights
 

@@ -6,16 +6,17 @@ from cpython.pythread cimport (
 )
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX
+from libc.stdint cimport INT64_MAX, int64_t
 from libc.stdlib cimport free
 
-from ._core.engine cimport Job, begin, resume, trace
-from ._core.guard cimport NativeLocks
-from ._core.model cimport FINISHED, RUNNING, TIGHTEST, Map, Status, is_open
-from ._core.owned cimport OwnedTerrain
-from ._core.plan cimport ASTAR, Options, Query
-from ._core.route cimport Route, list_cells
-from ._core.workspace cimport Workspace
+from ._core.base.status cimport FINISHED, RUNNING, Status
+from ._core.bindings.editable_terrain cimport EditableTerrain
+from ._core.bindings.guard cimport NativeLocks
+from ._core.bindings.workspace cimport Workspace
+from ._core.grid.graph cimport TIGHTEST, Graph, is_open
+from ._core.query.plan cimport ASTAR, Options, Query
+from ._core.query.stages cimport Job, begin, resume, trace
+from ._core.search.route cimport Route, list_cells
 
 from ._grid import Grid
 
@@ -36,7 +37,7 @@ NO_MEMORY = FASTGRID_NO_MEMORY
 cdef class Finder:
     """Owns a handle on a Grid, which is valid for as long as this object lives."""
 
-    cdef OwnedTerrain terrain
+    cdef EditableTerrain terrain
     cdef Workspace workspace
 
     def __cinit__(self, grid):
@@ -63,7 +64,7 @@ cdef void fastgrid_close(fastgrid_handle handle) noexcept:
 
 
 cdef int find_route(
-    Job* job, const Map* grid, int64_t start, int64_t goal, Route* route
+    Job* job, const Graph* grid, int64_t start, int64_t goal, Route* route
 ) noexcept nogil:
     cdef Query query = Query(&start, 1, &goal, 1, Options(ASTAR, TIGHTEST, 1, INFINITY, 0, 0, 0))
     cdef Status status
@@ -83,8 +84,8 @@ cdef int fastgrid_astar(
     int64_t* cells, int64_t capacity, int64_t* count, double* cost,
 ) noexcept nogil:
     cdef NativeLocks* locks = &(<Finder>handle).terrain.guard.native
-    cdef const Map* shared = &(<Finder>handle).terrain.grid
-    cdef Map grid
+    cdef const Graph* shared = &(<Finder>handle).terrain.grid
+    cdef Graph grid
     cdef Route route
     cdef int status
     count[0] = 0

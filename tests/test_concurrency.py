@@ -14,7 +14,7 @@ import pytest
 
 import fastgrid
 from fastgrid import WALL, Grid
-from fastgrid._core.crew import count_workers, for_each
+from fastgrid._core.base.crew import count_workers, for_each
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs setitimer and fork")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._constants import WALL
-from .._core.arguments import flat_cell
+from .._core.bindings.arguments import flat_cell
 from .._extras import require
 from .._types import Cell, Weights
 from .._weights import open_cells

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from .._constants import WALL
-from .._core.terrain import check_size
+from .._core.bindings.terrain import check_size
 from .._types import Cell, Weights
 from ._characters import CharacterGrid, excerpt, split_lines
 

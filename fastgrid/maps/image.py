@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._constants import WALL
-from .._core.terrain import check_size
+from .._core.bindings.terrain import check_size
 from .._extras import require
 from ._map import Map
 

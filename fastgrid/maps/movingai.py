@@ -3,7 +3,7 @@
 import re
 
 from .._constants import WALL
-from .._core.terrain import check_size
+from .._core.bindings.terrain import check_size
 from ._characters import CharacterGrid, Legend, excerpt
 from ._map import Map
 

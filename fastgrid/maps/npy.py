@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.format import open_memmap
 
-from .._core.terrain import check_shape
+from .._core.bindings.terrain import check_shape
 from ._characters import Legend
 from ._map import Map
 from ._numbers import file_weights, numeric_legend

@@ -12,7 +12,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.terrain import check_size
+from .._core.bindings.terrain import check_size
 from .._extras import is_installed, require
 from .._weights import as_float32
 from ._characters import Legend, excerpt

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._constants import WALL
-from .._core.terrain import check_size
+from .._core.bindings.terrain import check_size
 from .._types import Cell
 from ._characters import Legend, excerpt
 from ._map import Map

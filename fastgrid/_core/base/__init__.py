@@ -1,0 +1,1 @@
+"""Vectors, the heap, buffers, threads and the error budget."""

@@ -1,0 +1,53 @@
+# The vector types of vectors.h, which give the same bits on every processor.
+
+
+cdef extern from "vectors.h" nogil:
+    const char* VECTORS "FG_VECTORS"  # which body this module was compiled with
+
+    ctypedef struct f64x4:
+        pass
+
+    f64x4 splat "fg_splat"(double value)
+    f64x4 from_lanes "fg_lanes"(double a, double b, double c, double d)
+    f64x4 widened "fg_widened"(float a, float b, float c, float d)
+    f64x4 load "fg_load"(const double* at)
+    void store "fg_store"(double* at, f64x4 vector)
+    void scatter "fg_scatter"(double* a, double* b, double* c, double* d, f64x4 vector)
+    # Writes the lanes that have a bit, packed together, and anything in the rest of four places.
+    void store_kept "fg_store_kept"(double* at, f64x4 vector, int lanes)
+
+    f64x4 add "fg_add"(f64x4 a, f64x4 b)
+    f64x4 subtract "fg_subtract"(f64x4 a, f64x4 b)
+    f64x4 multiply "fg_multiply"(f64x4 a, f64x4 b)
+    f64x4 square_root "fg_square_root"(f64x4 vector)
+    # These two give `b` if either is NaN.
+    f64x4 lesser "fg_lesser"(f64x4 a, f64x4 b)
+    f64x4 greater "fg_greater"(f64x4 a, f64x4 b)
+
+    # Masks. NaN is neither below nor equal to anything.
+    f64x4 below "fg_below"(f64x4 a, f64x4 b)
+    f64x4 not_below "fg_not_below"(f64x4 a, f64x4 b)
+    f64x4 equal "fg_equal"(f64x4 a, f64x4 b)
+    f64x4 select "fg_select"(f64x4 mask, f64x4 where_set, f64x4 elsewhere)
+    int lane_bits "fg_lane_bits"(f64x4 mask)
+
+    # On the lanes' bit patterns.
+    f64x4 both "fg_both"(f64x4 a, f64x4 b)
+    f64x4 either "fg_either"(f64x4 a, f64x4 b)
+    f64x4 differing "fg_differing"(f64x4 a, f64x4 b)
+    f64x4 without "fg_without"(f64x4 cleared, f64x4 vector)
+    f64x4 add_bits "fg_add_bits"(f64x4 a, f64x4 b)
+    f64x4 subtract_bits "fg_subtract_bits"(f64x4 a, f64x4 b)
+    bint any_bit "fg_any_bit"(f64x4 vector)
+
+    ctypedef struct f32x8:
+        pass
+
+    f32x8 splat8 "fg_splat8"(float value)
+    f32x8 load8 "fg_load8"(const float* at)
+    void store8 "fg_store8"(float* at, f32x8 vector)
+    f32x8 lesser8 "fg_lesser8"(f32x8 a, f32x8 b)
+    f32x8 greater8 "fg_greater8"(f32x8 a, f32x8 b)
+    f32x8 below8 "fg_below8"(f32x8 a, f32x8 b)
+    f32x8 both8 "fg_both8"(f32x8 a, f32x8 b)
+    int lane_bits8 "fg_lane_bits8"(f32x8 mask)

@@ -1,0 +1,18 @@
+from libc.stdint cimport int64_t
+
+from .guard cimport Guard
+from .terrain cimport Terrain
+
+
+cdef class EditableTerrain(Terrain):
+    cdef Guard guard
+    cdef readonly int64_t version  # counts edits
+    cdef object regions
+    cdef bint regions_exact  # False once a new wall may have split one
+    cdef int64_t wasted
+    cdef readonly object landmark_table
+    cdef object old_regions  # which running queries may read until the next edit
+    cdef int refresh(self) except -1
+    cdef int relabel(self) except -1
+    cdef void change(self, int64_t cell, float weight) noexcept
+    cdef int edit(self, const int64_t* cells, const float* weights, int64_t count) except -1

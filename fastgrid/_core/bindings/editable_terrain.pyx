@@ -1,0 +1,209 @@
+"""The map inside a Grid: its own weights, and what is known about them, kept true across edits."""
+
+cimport cython
+from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+import numpy as np
+
+from ..base.buffers cimport data_of
+from ..base.crew cimport heed_interrupts
+from ..grid.graph cimport Edit, Graph, Landmarks, is_open
+from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
+from ..grid.landmark_table cimport landmarks_on_edit, undercuts
+from ..grid.regions cimport label_cells, region_of, regions_on_edit
+from ..grid.summary cimport summary_on_edit
+from ..query.kernels cimport Kernels, best_kernels
+from ..query.stages cimport Job
+from .arguments cimport read_cell
+from .guard cimport Guard
+from .terrain cimport Terrain
+from .workspace cimport Pool
+
+cdef const Kernels* kernels = best_kernels()
+cdef tuple INTEGERS = (int, np.integer)
+cdef tuple NUMBERS = (float, int, np.floating, np.integer, np.bool_)
+cdef object NUMPY_FALSE = np.False_
+
+
+def label_regions(Terrain terrain not None):
+    """The forest that regions.pxd describes, with every cell one step from its root."""
+    cdef const Graph* grid = &terrain.grid
+    cdef int64_t size = grid.rows * grid.cols
+    cdef int64_t piece = (1 << 22) // grid.moves.count
+    cdef int64_t first, cell
+    forest = np.full(size, -1, np.intc)
+    cdef int* regions = <int*>data_of(forest)
+    for first in range(0, size, piece):
+        with nogil:
+            label_cells(regions, grid, first, min(first + piece, size))
+        heed_interrupts()
+    for first in range(0, size, piece):
+        with nogil:
+            for cell in range(first, min(first + piece, size)):
+                if regions[cell] >= 0:
+                    regions[cell] = region_of(regions, cell)
+        heed_interrupts()
+    return forest
+
+
+@cython.final
+cdef class EditableTerrain(Terrain):
+    """Takes over an array that nobody else holds."""
+
+    def __cinit__(self, weights, moves):
+        self.grid.is_private = True
+        self.guard = Guard()
+        self.pool = Pool()
+        self.refresh()
+
+    cdef int refresh(self) except -1:
+        """Follow a survey. Lines are built now, as queries share them."""
+        if self.jumps.packed != NULL and not kernels.build_lines(&self.grid):
+            self.drop_jumps()
+        return 0
+
+    cdef int enter(self) except -1:
+        return self.guard.begin_query()
+
+    cdef void leave(self) noexcept:
+        self.guard.end_query()
+
+    cdef int collect_waste(self, Job* job) except -1:
+        """Label the regions once doing without has cost a fair part of what that takes."""
+        self.wasted += 0 if self.regions_exact else job.wasted
+        job.wasted = 0
+        if self.wasted < self.grid.rows * self.grid.cols // 32:
+            return 0
+        self.wasted = 0
+        try:
+            return self.relabel()
+        except MemoryError:  # the query has its answer; labels would only speed up the next
+            return 0
+
+    cdef int relabel(self) except -1:
+        """Make the regions exact. Only within a query."""
+        if self.regions_exact:
+            return 0
+        forest = label_regions(self)
+        cdef const int* regions = <const int*>data_of(forest)
+        if not self.regions_exact:  # unless another thread was quicker
+            self.old_regions = self.regions
+            self.regions = forest
+            self.regions_exact = True
+            PyThread_acquire_lock(self.guard.native.mutex, WAIT_LOCK)
+            self.grid.regions = regions
+            PyThread_release_lock(self.guard.native.mutex)
+        return 0
+
+    def share_region(self, a, b):
+        """Whether `a` leads to `b`, or None if one-way moves leave that to a search."""
+        cdef int64_t first = read_cell(a, self.grid.rows, self.grid.cols, "a")
+        cdef int64_t second = read_cell(b, self.grid.rows, self.grid.cols, "b")
+        self.enter()
+        try:
+            if not is_open(self.grid.weights[first]) or not is_open(self.grid.weights[second]):
+                return False
+            while self.grid.regions == NULL or (
+                region_of(self.grid.regions, first) == region_of(self.grid.regions, second)
+            ):
+                if self.regions_exact:
+                    return True if self.grid.moves.two_way else None
+                self.relabel()
+            return False
+        finally:
+            self.leave()
+
+    def bytes_held(self):
+        cdef size_t total = self.pool.size() + jump_bits_bytes(&self.grid)
+        arrays = self.weights, self.regions, self.old_regions, self.landmark_table
+        return total + sum([array.nbytes for array in arrays if array is not None])
+
+    def __enter__(self):
+        """Hold off edits, as a query does."""
+        self.enter()
+
+    def __exit__(self, *_):
+        self.leave()
+
+    cdef void change(self, int64_t cell, float weight) noexcept:
+        cdef Edit edit = Edit(cell, self.grid.weights[cell], weight)
+        (<float*>self.grid.weights)[cell] = weight
+        summary_on_edit(&self.grid.summary, &edit)
+        landmarks_on_edit(&self.grid.landmarks, &edit)
+        jump_bits_on_edit(&self.grid, &edit)
+        regions_on_edit(&self.grid, &self.regions_exact, &edit)
+
+    cdef int edit(self, const int64_t* cells, const float* weights, int64_t count) except -1:
+        # After an edit this large, a new survey is cheaper than following each cell.
+        cdef bint sweeping = count > 16 + self.grid.rows * self.grid.cols // 16
+        cdef int64_t index
+        self.guard.begin_edit()
+        try:
+            self.version += 1
+            if sweeping:
+                self.drop_jumps()
+                self.grid.regions = NULL
+                self.regions = None
+                self.regions_exact = False
+            for index in range(count):
+                self.change(cells[index], weights[index])
+            self.old_regions = None
+            if sweeping:
+                try:
+                    self.survey()
+                except MemoryError:  # the edit stands, and the summary is still true
+                    return 0
+                self.refresh()
+        finally:
+            self.guard.end_edit()
+        return 0
+
+    def set_simple(self, key, value):
+        """Make an edit if it is the common kind, a number for one cell, and say whether it was."""
+        cdef double weight
+        cdef float narrow
+        cdef int64_t cell
+        if type(key) is not tuple or len(key) != 2 or not isinstance(value, NUMBERS) or value < 0:
+            return False
+        if not isinstance(key[0], INTEGERS) or not isinstance(key[1], INTEGERS):
+            return False
+        is_wall = value is False or value is NUMPY_FALSE or type(value) is int and value > FLT_MAX
+        weight = INFINITY if is_wall else value
+        narrow = INFINITY if weight > FLT_MAX else <float>weight
+        cell = read_cell(key, self.grid.rows, self.grid.cols, "cell")
+        self.edit(&cell, &narrow, 1)
+        return True
+
+    def set_cells(self, cells, weights):
+        """Make an edit from checked, C-ordered flat indices (int64) and weights (float32)."""
+        self.edit(<const int64_t*>data_of(cells), <const float*>data_of(weights), cells.size)
+
+    def settle(self, measured, int64_t version):
+        """Tighten what small edits have loosened, and take over new `Potentials`, or None.
+
+        They hold for the map as of `version`, and for any dearer one.
+        """
+        cdef int64_t cell
+        cdef Landmarks landmarks = Landmarks(NULL, 0, 0, 0, False, 0, 0)
+        table = None
+        if measured is not None:
+            table = measured.table
+            landmarks = Landmarks(
+                <const int*>data_of(table), table.shape[1],
+                measured.quantum, not measured.exact, measured.two_way, measured.end_share, 0,
+            )
+        self.guard.begin_edit()
+        try:
+            self.landmark_table = table
+            if table is not None and version != self.version:
+                for cell in range(self.grid.rows * self.grid.cols):
+                    landmarks.undercut_cells += undercuts(self.grid.weights[cell], &landmarks, cell)
+            self.grid.landmarks = landmarks
+            if self.version:
+                self.survey()
+                self.refresh()
+        finally:
+            self.guard.end_edit()

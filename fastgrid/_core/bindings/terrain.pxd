@@ -1,0 +1,20 @@
+from libc.stdint cimport int64_t
+
+from ..grid.graph cimport Graph, JumpBits
+from ..grid.moves cimport MoveTable
+from ..query.stages cimport Job
+from .workspace cimport Pool
+
+
+cdef class Terrain:
+    cdef Graph grid
+    cdef JumpBits jumps
+    cdef readonly object weights
+    cdef readonly MoveTable moves
+    cdef Pool pool
+    cdef int survey(self) except -1
+    cdef void drop_jumps(self) noexcept
+    cdef int enter(self) except -1
+    cdef void leave(self) noexcept
+    cdef int collect_waste(self, Job* job) except -1
+    cdef int check_start(self, int64_t start, bint closest, str role) except -1

@@ -1,0 +1,136 @@
+# Lower bounds from the distance between a cell and the goals.
+
+from libc.math cimport INFINITY, fabs, sqrt
+from libc.stdint cimport int64_t, uint32_t
+
+from ..grid.graph cimport Graph, Metric, MoveSet, row_of
+
+
+cdef enum:
+    MAX_BOXES = 8
+
+
+# The distance to one box, with no wrapping and at most two facets: the common case.
+cdef struct PlanarEstimate:
+    double cols
+    double per_cell  # 1 / cols
+    double row  # of the centre
+    double col
+    double half_height
+    double half_width
+    double per_row[2]
+    double per_col[2]
+
+cdef struct Box:
+    int64_t top
+    int64_t bottom
+    int64_t left
+    int64_t right
+
+# The distance to the nearest of a few boxes that hold all the goals.
+cdef struct GeneralEstimate:
+    const Graph* grid
+    const Metric* metric
+    int count
+    Box boxes[MAX_BOXES]
+
+cdef inline double measure(const Metric* metric, double rows, double cols) noexcept nogil:
+    cdef double most = 0
+    cdef int facet
+    if metric.facets == 0:
+        rows *= metric.per_row[0]
+        cols *= metric.per_col[0]
+        return sqrt(rows * rows + cols * cols)
+    for facet in range(metric.facets):
+        most = max(most, metric.per_row[facet] * rows + metric.per_col[facet] * cols)
+    return most
+
+
+cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell) noexcept nogil:
+    # All in doubles, which are exact here, so that several cells go through at once.
+    cdef double row = <int>((<int>cell + 0.5) * estimate.per_cell)
+    cdef double rows = max(fabs(row - estimate.row) - estimate.half_height, 0.0)
+    cdef double cols = max(
+        fabs(<int>cell - row * estimate.cols - estimate.col) - estimate.half_width, 0.0
+    )
+    return max(
+        estimate.per_row[0] * rows + estimate.per_col[0] * cols,
+        estimate.per_row[1] * rows + estimate.per_col[1] * cols,
+    )
+
+
+cdef inline int64_t gap_to_span(
+    int64_t position, int64_t first, int64_t last, int64_t size, bint wraps
+) noexcept nogil:
+    cdef int64_t apart = max(first - position, position - last, 0)
+    return min(apart, size - (last - first) - apart) if wraps else apart
+
+
+cdef inline double distance_to_boxes(
+    const Metric* metric, const MoveSet* moves, int64_t rows, int64_t cols,
+    const Box* boxes, int count, int64_t row, int64_t col,
+) noexcept nogil:
+    cdef double least = INFINITY
+    cdef int index
+    for index in range(count):
+        least = min(least, measure(
+            metric,
+            gap_to_span(row, boxes[index].top, boxes[index].bottom, rows, moves.wrap_rows),
+            gap_to_span(col, boxes[index].left, boxes[index].right, cols, moves.wrap_cols),
+        ))
+    return least
+
+
+cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t cell) noexcept nogil:
+    cdef const Graph* grid = estimate.grid
+    cdef int64_t row = row_of(grid, cell)
+    return distance_to_boxes(
+        estimate.metric, grid.moves, grid.rows, grid.cols, estimate.boxes, estimate.count,
+        row, cell - row * grid.cols,
+    )
+
+
+cdef inline bint is_planar(const Graph* grid, const Metric* metric) noexcept nogil:
+    return 1 <= metric.facets <= 2 and not (grid.moves.wrap_rows or grid.moves.wrap_cols)
+
+
+cdef inline Box box_round(const Graph* grid, const int64_t* cells, int64_t count) noexcept nogil:
+    cdef Box box = Box(grid.rows, 0, grid.cols, 0)
+    cdef int64_t index, row, col
+    for index in range(count):
+        row = row_of(grid, cells[index])
+        col = cells[index] - row * grid.cols
+        box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+    return box
+
+
+cdef inline void init_planar(
+    PlanarEstimate* estimate, const Graph* grid, const Metric* metric,
+    const int64_t* goals, int64_t count,
+) noexcept nogil:
+    """It comes out as 0 where it does not apply."""
+    cdef Box box = box_round(grid, goals, count)
+    cdef int facets = metric.facets if is_planar(grid, metric) else 0
+    cdef int facet
+    estimate.cols = grid.cols
+    estimate.per_cell = 1.0 / grid.cols
+    estimate.half_height = 0.5 * (box.bottom - box.top)
+    estimate.half_width = 0.5 * (box.right - box.left)
+    estimate.row = box.top + estimate.half_height
+    estimate.col = box.left + estimate.half_width
+    for facet in range(2):
+        estimate.per_row[facet] = metric.per_row[facet] if facet < facets else 0
+        estimate.per_col[facet] = metric.per_col[facet] if facet < facets else 0
+
+
+cdef inline void init_general(
+    GeneralEstimate* estimate, const Graph* grid, const Metric* metric,
+    const int64_t* goals, int64_t count,
+) noexcept nogil:
+    """A box for each goal or, past MAX_BOXES, one round them all."""
+    cdef int index
+    estimate.grid = grid
+    estimate.metric = metric
+    estimate.count = count if count <= MAX_BOXES else 1
+    for index in range(estimate.count):
+        estimate.boxes[index] = box_round(grid, goals + index, count // estimate.count)

@@ -1,0 +1,1 @@
+"""Weights and moves, and what is known about them."""

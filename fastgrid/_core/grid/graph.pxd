@@ -1,0 +1,155 @@
+# The graph that is searched: weights, moves, and what is known about them. Searches only read them.
+
+from libc.float cimport FLT_MAX
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+
+
+cdef enum:
+    CELL_LIMIT = 0x7FFFFFFF
+    MAX_FACETS = 12
+    MAX_LANES = 32
+
+# The order of the steps of 4 and 8 moves.
+cdef enum:
+    NORTH
+    EAST
+    SOUTH
+    WEST
+    NORTH_EAST
+    SOUTH_EAST
+    SOUTH_WEST
+    NORTH_WEST
+
+cdef enum Heuristic:
+    TIGHTEST
+    MANHATTAN
+    EUCLIDEAN
+    CHEBYSHEV
+    OCTILE
+
+
+cdef struct Step:
+    int64_t drow
+    int64_t dcol
+    double length
+
+# A lower bound on the length of any route across (|drow|, |dcol|): the greatest of some linear
+# functions or, with none, the Euclidean length under the first pair of factors.
+cdef struct Metric:
+    int facets
+    double per_row[MAX_FACETS]
+    double per_col[MAX_FACETS]
+
+cdef struct MoveSet:
+    const Step* steps  # `count` of them, and then one that stays put
+    int count
+    int compass  # 4 or 8, or 0 for listed steps
+    int corner_walls  # how many walls a compass diagonal may pass
+    uint8_t lane_moves[8]  # the compass moves four at a time, by the cells they lead to
+    uint8_t legal_lanes[256]  # from a bit for each of those that is open, one for each legal one
+    double share_entered  # of a step's weight; the rest is that of the cell that it leaves
+    bint wrap_rows
+    bint wrap_cols
+    double row_height
+    double col_width
+    double shortest
+    double longest
+    bint whole_lengths
+    bint two_way  # every step has an opposite of the same length
+    bint is_mirrored  # unwrapped compass moves whose lengths no flip of the map would change
+    bint is_square  # unwrapped compass moves, alike in all directions, with diagonals worth taking
+    Metric metrics[5]  # by Heuristic
+
+# What the survey learns. Edits may loosen these, but never make a bound false.
+cdef struct Summary:
+    float lowest  # no open cell is cheaper
+    float least_positive  # no open cell lies between 0 and this
+    float floor  # a higher bound, which a few cells undercut by `shortfall` in all
+    double shortfall
+    int64_t cheap_cells  # how many
+    float highest  # no open cell is dearer
+    float small  # a small but common positive weight
+    int64_t odd_cells  # open ones off the floor; -1 unless the survey found none
+    bint uniform  # every open cell costs `lowest`
+    bint has_walls
+    bint ties_likely  # many cells cost exactly `floor`
+
+# The rows of a map, or its columns, as bits, with a border of walls all round.
+cdef struct Lines:
+    uint64_t* open
+    uint64_t* stop_ahead  # where a run towards higher positions meets a wall or a jump point
+    uint64_t* stop_behind
+    int64_t stride  # bits from one line to the next, a multiple of 64
+    int64_t words
+
+cdef struct JumpBits:
+    uint64_t* packed  # the survey's bit for each cell; NULL unless jumping pays on this map
+    uint64_t* storage  # of the lines; NULL until they are built
+    Lines rows
+    Lines cols
+
+# For each cell, potentials in units of `quantum`. None rises by more than the cost of a step, so a
+# difference between two cells bounds the cost between them. A cell's last lane holds instead the
+# bits of the weight that it had when they were measured. Nothing in the table is negative.
+cdef struct Landmarks:
+    const int* table  # NULL without landmarks; MAX_LANES can be read at any cell
+    int lanes
+    double quantum
+    int rounding  # quanta that rounding may have added to a difference
+    bint two_way  # a fall is a bound too
+    double end_share  # of the end cells' weights, when the potentials are of mean costs
+    int64_t undercut_cells  # they are out of use while any cell is cheaper than it was
+
+cdef struct Graph:
+    const float* weights
+    int64_t rows
+    int64_t cols
+    uint64_t reciprocal  # with `shift`, divides a cell by `cols`
+    int shift
+    const MoveSet* moves
+    bint is_private  # nobody else can write to the weights
+    Summary summary
+    JumpBits* jumps
+    Landmarks landmarks
+    const int* regions  # see regions.pxd; may be NULL
+
+# One cell's change, already made. Whatever hangs on a graph follows it in an on_edit function.
+cdef struct Edit:
+    int64_t cell
+    float old
+    float new
+
+
+cdef inline bint is_open(float weight) noexcept nogil:
+    return weight < FLT_MAX  # False for NaN
+
+
+cdef inline void set_shape(Graph* grid, int64_t rows, int64_t cols) noexcept nogil:
+    # Granlund and Montgomery, "Division by Invariant Integers using Multiplication", PLDI 1994.
+    # Exact for 31-bit cells, and the product fits 64 bits.
+    grid.rows = rows
+    grid.cols = cols
+    grid.shift = 31
+    while (<int64_t>1 << (grid.shift - 31)) < cols:
+        grid.shift += 1
+    grid.reciprocal = (<uint64_t>1 << grid.shift) // <uint64_t>cols + 1
+
+
+cdef inline int64_t row_of(const Graph* grid, uint32_t cell) noexcept nogil:
+    return (cell * grid.reciprocal) >> grid.shift
+
+
+cdef inline int64_t wrapped(int64_t position, int64_t size, bint wraps) noexcept nogil:
+    """The position on an axis of this size, or -1 if it falls off."""
+    if <uint64_t>position < <uint64_t>size:
+        return position
+    if not wraps:
+        return -1
+    position %= size
+    return position + size if position < 0 else position
+
+
+cdef inline int64_t gap(int64_t a, int64_t b, int64_t size, bint wraps) noexcept nogil:
+    """How far apart two positions on an axis are."""
+    cdef int64_t apart = a - b if a > b else b - a
+    return min(apart, size - apart) if wraps else apart

@@ -1,0 +1,213 @@
+# A walls-only map as bit-packed rows and columns, with the places where straight runs stop.
+#
+# Cell (line, position) is bit (line + 1) * stride + position + 1. Each plane has a spare word at
+# either end, so 64 bits can be read from or up to any of its bits.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdlib cimport malloc
+from libc.string cimport memcpy, memset
+
+from .graph cimport Edit, Graph, JumpBits, Lines, is_open, row_of
+
+
+cdef enum:
+    ABREAST = 4
+
+
+cdef inline int64_t bit_at(const Lines* lines, int64_t line, int64_t position) noexcept nogil:
+    return (line + 1) * lines.stride + position + 1
+
+
+cdef inline bint is_set(const uint64_t* words, int64_t bit) noexcept nogil:
+    return (words[bit >> 6] >> (bit & 63)) & 1
+
+
+cdef inline uint64_t bits_from(const uint64_t* words, int64_t bit) noexcept nogil:
+    """64 bits, of which `bit` is the lowest."""
+    return (words[bit >> 6] >> (bit & 63)) | (words[(bit >> 6) + 1] << 1 << (63 - (bit & 63)))
+
+
+cdef inline uint64_t bits_up_to(const uint64_t* words, int64_t bit) noexcept nogil:
+    """64 bits, of which `bit` is the highest."""
+    return (words[bit >> 6] << (63 - (bit & 63))) | (words[(bit >> 6) - 1] >> 1 >> (bit & 63))
+
+
+cdef inline void mark_stops(Lines* lines, int64_t first, int64_t end) noexcept nogil:
+    """Work out these words. A run stops at a wall, and where a wall beside it has just ended."""
+    cdef const uint64_t* here = lines.open
+    cdef const uint64_t* before = here - lines.stride // 64
+    cdef const uint64_t* after = here + lines.stride // 64
+    cdef uint64_t* ahead = lines.stop_ahead
+    cdef uint64_t* behind = lines.stop_behind
+    cdef int64_t word
+    first = max(first, lines.stride // 64)
+    end = min(end, lines.words - lines.stride // 64)
+    for word in range(first, end):
+        ahead[word] = (
+            ~here[word]
+            | (before[word] & ~(before[word] << 1 | before[word - 1] >> 63))
+            | (after[word] & ~(after[word] << 1 | after[word - 1] >> 63))
+        )
+    for word in range(first, end):
+        behind[word] = (
+            ~here[word]
+            | (before[word] & ~(before[word] >> 1 | before[word + 1] << 63))
+            | (after[word] & ~(after[word] >> 1 | after[word + 1] << 63))
+        )
+
+
+cdef inline int64_t size_lines(Lines* lines, int64_t count, int64_t length) noexcept nogil:
+    """Set the dimensions, and return how many words the three planes take."""
+    lines.stride = (length + 2 + 63) // 64 * 64
+    lines.words = (count + 2) * (lines.stride // 64)
+    return 3 * (lines.words + 2)
+
+
+cdef inline void place_lines(Lines* lines, uint64_t* storage) noexcept nogil:
+    cdef int64_t border = lines.stride // 64 + 1
+    cdef int plane
+    for plane in range(3):
+        memset(storage + plane * (lines.words + 2), 0, 8 * border)
+        memset(storage + (plane + 1) * (lines.words + 2) - border, 0, 8 * border)
+    lines.open = storage + 1
+    lines.stop_ahead = lines.open + lines.words + 2
+    lines.stop_behind = lines.stop_ahead + lines.words + 2
+
+
+cdef inline void fill_rows(Lines* lines, const uint64_t* packed, const Graph* grid) noexcept nogil:
+    cdef int64_t width = lines.stride // 64
+    cdef int64_t cols = grid.cols
+    cdef uint64_t before_border = (<uint64_t>1 << ((cols + 1) & 63)) - 1
+    cdef uint64_t* out = lines.open
+    cdef const uint64_t* source
+    cdef uint64_t carry, bits
+    cdef int64_t row, word
+    cdef int shift
+    for row in range(grid.rows):
+        out += width
+        source = packed + (row * cols >> 6)
+        shift = row * cols & 63
+        carry = 0
+        for word in range(width):
+            bits = bits_from(source + word, shift)
+            out[word] = bits << 1 | carry
+            carry = bits >> 63
+        out[width - 1] &= before_border
+
+
+cdef inline void swap_quadrants(uint64_t* blocks, int size, uint64_t mask) noexcept nogil:
+    cdef int base, index
+    cdef uint64_t differing
+    for base in range(32 // size):
+        for index in range(ABREAST * 2 * size * base, ABREAST * (2 * size * base + size)):
+            differing = ((blocks[index] >> size) ^ blocks[index + ABREAST * size]) & mask
+            blocks[index] ^= differing << size
+            blocks[index + ABREAST * size] ^= differing
+
+
+cdef inline void transpose_blocks(
+    Lines* target, const Lines* source, int64_t down, int64_t across
+) noexcept nogil:
+    """ABREAST blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
+    cdef int64_t source_width = source.stride // 64
+    cdef int64_t target_width = target.stride // 64
+    cdef int64_t count = min(64, source.words // source_width - 64 * down)
+    cdef int64_t outputs = min(64 * ABREAST, target.words // target_width - 64 * across)
+    cdef const uint64_t* words = source.open + 64 * down * source_width + across
+    cdef uint64_t* out = target.open + 64 * across * target_width + down
+    cdef uint64_t[64 * ABREAST] blocks
+    cdef int64_t index
+    for index in range(count):  # lanes past the end of a line hold other bits, which go unused
+        memcpy(blocks + ABREAST * index, words + index * source_width, 8 * ABREAST)
+    memset(blocks + ABREAST * count, 0, 8 * ABREAST * (64 - count))
+    swap_quadrants(blocks, 32, 0x00000000FFFFFFFFULL)
+    swap_quadrants(blocks, 16, 0x0000FFFF0000FFFFULL)
+    swap_quadrants(blocks, 8, 0x00FF00FF00FF00FFULL)
+    swap_quadrants(blocks, 4, 0x0F0F0F0F0F0F0F0FULL)
+    swap_quadrants(blocks, 2, 0x3333333333333333ULL)
+    swap_quadrants(blocks, 1, 0x5555555555555555ULL)
+    for index in range(outputs):
+        out[0] = blocks[ABREAST * (index & 63) + (index >> 6)]
+        out += target_width
+
+
+cdef inline bint build_lines(const Graph* grid) noexcept nogil:
+    """Make the map's lines from its packed bits. Runs along columns only occur with 8 moves."""
+    cdef JumpBits* jumps = grid.jumps
+    cdef bint with_cols = grid.moves.compass == 8
+    cdef int64_t row_words = size_lines(&jumps.rows, grid.rows, grid.cols)
+    cdef int64_t col_words = size_lines(&jumps.cols, grid.cols, grid.rows) if with_cols else 0
+    cdef int64_t group, down
+    jumps.storage = <uint64_t*>malloc(8 * (row_words + col_words))
+    if jumps.storage == NULL:
+        return False
+    place_lines(&jumps.rows, jumps.storage)
+    fill_rows(&jumps.rows, jumps.packed, grid)
+    mark_stops(&jumps.rows, 0, jumps.rows.words)
+    if with_cols:
+        place_lines(&jumps.cols, jumps.storage + row_words)
+        for group in range((jumps.rows.stride // 64 - 1) // ABREAST + 1):
+            for down in range(jumps.cols.stride // 64):
+                transpose_blocks(&jumps.cols, &jumps.rows, down, ABREAST * group)
+        mark_stops(&jumps.cols, 0, jumps.cols.words)
+    return True
+
+
+cdef inline void flip_bit(Lines* lines, int64_t line, int64_t position) noexcept nogil:
+    cdef int64_t bit = bit_at(lines, line, position)
+    cdef int64_t side, centre
+    lines.open[bit >> 6] ^= <uint64_t>1 << (bit & 63)
+    for side in range(-1, 2):
+        centre = bit + side * lines.stride
+        mark_stops(lines, (centre - 1) >> 6, ((centre + 1) >> 6) + 1)
+
+
+cdef inline void jump_bits_on_edit(const Graph* grid, const Edit* edit) noexcept nogil:
+    cdef int64_t row = row_of(grid, edit.cell)
+    if grid.jumps.storage != NULL and is_open(edit.new) != is_open(edit.old):
+        flip_bit(&grid.jumps.rows, row, edit.cell - row * grid.cols)
+        if grid.moves.compass == 8:
+            flip_bit(&grid.jumps.cols, edit.cell - row * grid.cols, row)
+
+
+cdef inline size_t jump_bits_bytes(const Graph* grid) noexcept nogil:
+    cdef const JumpBits* jumps = grid.jumps
+    cdef size_t total = grid.rows * grid.cols // 8 if jumps.packed != NULL else 0
+    if jumps.storage != NULL:
+        total += 3 * 8 * (jumps.rows.words + (jumps.cols.words if grid.moves.compass == 8 else 0))
+    return total
+
+
+cdef inline int count_bits(uint64_t word) noexcept nogil:
+    word -= word >> 1 & 0x5555555555555555ULL
+    word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
+    return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+
+cdef inline bint jumping_pays(const Graph* grid, const uint64_t* packed) noexcept nogil:
+    """Judge from a sample. Each corner is a node, at the price of several single steps.
+
+    Long walls, even those of a tight maze, earn that back. Scattered ones only do when rare.
+    """
+    cdef uint64_t span = (grid.rows - 2) * grid.cols
+    cdef uint32_t fraction = 0
+    cdef int open_count = 0
+    cdef int corners = 0
+    cdef int samples = min(<int>(span // 256), 64)
+    cdef int64_t cell
+    cdef uint64_t here, next_right, below, below_right
+    cdef int _
+    for _ in range(samples):
+        fraction += 0x9E3779B9U
+        cell = (fraction * (span - 64)) >> 32
+        here = bits_from(packed, cell)
+        next_right = bits_from(packed, cell + 1)
+        below = bits_from(packed, cell + grid.cols)
+        below_right = bits_from(packed, cell + grid.cols + 1)
+        open_count += count_bits(here)
+        # Exactly one wall among four cells.
+        corners += count_bits(
+            (here & next_right & (below ^ below_right))
+            | (below & below_right & (here ^ next_right))
+        )
+    return 64 * corners <= open_count or corners <= min(64 * samples - open_count, open_count // 2)

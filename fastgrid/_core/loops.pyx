@@ -1,3 +1,0 @@
-"""The hot loops on arrays, compiled for any processor."""
-
-include "loops.pxi"

@@ -1,6 +1,0 @@
-from .model cimport MoveSet
-
-
-cdef class MoveTable:
-    cdef MoveSet set
-    cdef lay_out_lanes(self, tuple lane_moves)

@@ -1,0 +1,1 @@
+"""Choosing a strategy, and running its stages."""

@@ -1,0 +1,27 @@
+# The hot loops are compiled once for each kind of processor, and reached through this table.
+
+from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.stdint cimport int64_t, uint64_t
+
+from ..base.platform cimport has_avx2
+from ..base.status cimport Status
+from ..estimates.lattice cimport Lattice
+from ..grid.graph cimport Graph
+from ..grid.survey cimport Survey
+from ..search.state cimport SearchState
+from .plan cimport Plan
+
+
+cdef struct Kernels:
+    Status (*advance)(SearchState* search, Plan* plan, int64_t budget) noexcept nogil
+    bint (*survey_part)(Survey* survey, const Graph* grid, uint64_t* packed) noexcept nogil
+    bint (*build_lines)(const Graph* grid) noexcept nogil
+    bint (*weigh_lattice)(Lattice* lattice, const Graph* grid) noexcept nogil
+
+
+cdef inline const Kernels* best_kernels() except NULL:
+    """FASTGRID_KERNELS=baseline passes AVX2 over, so that the other build can be tested."""
+    avx2 = has_avx2() and __import__("os").environ.get("FASTGRID_KERNELS") != "baseline"
+    name = "fastgrid._core.query.kernels_" + ("avx2" if avx2 else "baseline")
+    capsule = __import__(name, fromlist=["KERNELS"]).KERNELS
+    return <const Kernels*>PyCapsule_GetPointer(capsule, NULL)

@@ -1,0 +1,1 @@
+"""Labels, the frontier and the loop."""

@@ -1,0 +1,1 @@
+"""What a node is, its successors and its way back."""

@@ -1,0 +1,90 @@
+# The world whose nodes are cells, with dense labels. It is right for any moves.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+
+from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
+from ..grid.graph cimport Graph, Step, row_of
+from ..grid.steps cimport share_entered
+from ..search.labels cimport Labels, move_to
+from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
+
+
+# Four of the compass moves.
+cdef struct Quad:
+    double lengths[4]
+    # For each set of lanes, their moves and how far these go, packed together.
+    uint32_t kept_moves[16][4]
+    uint32_t kept_offsets[16][4]
+
+cdef struct Stepping:
+    const Graph* grid
+    double share_entered  # as the search meets the cells, so mirrored when it runs backwards
+    double margin
+    int sense  # -1 follows the moves backwards
+    uint64_t inner_cells  # in all but the first and last rows
+    uint64_t column_angle  # 2**64 / cols, rounded up: times a cell, it wraps to about col times it
+    int64_t laid_out_for  # the columns and the kind of moves that the quads' tables were made for
+    Quad quads[2]  # one with 4 moves
+
+# The same data under three types, so that the loop is compiled for each.
+cdef struct FourSteps:
+    Stepping stepping
+
+cdef struct EightSteps:
+    Stepping stepping
+
+cdef struct ListedSteps:
+    Stepping stepping
+
+cdef inline void init_stepping(
+    Stepping* stepping, const Graph* grid, bint backwards, double margin
+) noexcept nogil:
+    cdef int64_t layout = 32 * grid.cols + 2 * grid.moves.compass + backwards
+    cdef int reverse = 2 * backwards  # turns a move into its opposite
+    cdef int lane
+    stepping.grid = grid
+    stepping.margin = margin
+    stepping.sense = -1 if backwards else 1
+    stepping.share_entered = share_entered(grid.moves, stepping.sense)
+    stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0
+    stepping.column_angle = ~<uint64_t>0 // <uint64_t>grid.cols + 1
+    for lane in range(grid.moves.compass):
+        stepping.quads[lane >> 2].lengths[lane & 3] = (
+            grid.moves.steps[grid.moves.lane_moves[lane] ^ reverse].length
+        )
+    if layout != stepping.laid_out_for:
+        stepping.laid_out_for = layout
+        for lane in range(grid.moves.compass // 4):
+            pack_lanes(&stepping.quads[lane], grid, &grid.moves.lane_moves[4 * lane], reverse)
+
+
+cdef inline void pack_lanes(
+    Quad* quad, const Graph* grid, const uint8_t* moves, int reverse
+) noexcept nogil:
+    cdef const Step* step
+    cdef int lanes, lane, kept
+    for lanes in range(16):
+        kept = 0
+        for lane in range(4):
+            step = &grid.moves.steps[moves[lane]]
+            quad.kept_moves[lanes][kept] = moves[lane] ^ reverse
+            quad.kept_offsets[lanes][kept] = step.drow * grid.cols + step.dcol
+            kept += lanes >> lane & 1
+
+
+cdef inline Status trace_steps(
+    Route* route, const Labels* labels, const Graph* grid, int64_t start, int64_t end
+) noexcept nogil:
+    cdef int64_t[2] cell = [row_of(grid, end), end - row_of(grid, end) * grid.cols]
+    cdef int move
+    while end != start:
+        if route.steps > grid.rows * grid.cols:
+            drop_route(route)
+            return WEIGHTS_CHANGED
+        move = move_to(labels, end)
+        if not extend_route(route, move, 1):
+            return NO_MEMORY
+        take_step(grid.moves, move, -1, grid.rows, grid.cols, cell)
+        end = cell[0] * grid.cols + cell[1]
+    reverse_route(route)
+    return FINISHED

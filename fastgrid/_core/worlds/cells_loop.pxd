@@ -1,0 +1,218 @@
+# The loop over cells. Any moves go one at a time; compass moves go four at a time.
+
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy
+
+from ..base.platform cimport double_of, rarely
+from ..base.status cimport NO_MEMORY, RUNNING, Status
+from ..base.vectors cimport (
+    add, below, f64x4, from_lanes, lane_bits, load, multiply, splat, store_kept, subtract_bits,
+    widened,
+)
+from ..estimates.dispatch cimport (
+    NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
+)
+from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
+from ..estimates.landmarks cimport LandmarkEstimate
+from ..estimates.lattice cimport LatticeEstimate
+from ..grid.graph cimport Graph, is_open, row_of
+from ..grid.steps cimport landing, step_cost, step_costs
+from ..search.labels cimport MOVE_BITS, Labels, decoded, improves, move_to, touch
+from ..search.proposals cimport Proposals, propose, reserve
+from ..search.state cimport Entry, SearchState
+from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping
+
+
+ctypedef fused CompassSteps:
+    FourSteps
+    EightSteps
+
+# Knowing at compile time that a step pays only for the cell it enters saves a third of the sums.
+cdef struct WholeShare:
+    char unused
+
+cdef struct AnyShare:
+    char unused
+
+ctypedef fused Share:
+    WholeShare
+    AnyShare
+
+ctypedef fused World:
+    FourSteps
+    EightSteps
+    ListedSteps
+
+ctypedef fused Estimate:
+    NoEstimate
+    PlanarEstimate
+    GeneralEstimate
+    LatticeEstimate
+    LandmarkEstimate
+
+
+cdef inline void relax_anywhere(
+    Proposals* proposals, const uint64_t* labels, const Stepping* stepping, int64_t cell
+) noexcept nogil:
+    """Right for any cell and any moves."""
+    cdef const Graph* grid = stepping.grid
+    cdef int64_t row = row_of(grid, cell)
+    cdef double cost = decoded(labels[cell])
+    cdef int64_t neighbour
+    cdef int move
+    cdef double step
+    for move in range(grid.moves.count):
+        neighbour = landing(grid, row, cell - row * grid.cols, move, stepping.sense)
+        if neighbour >= 0:
+            step = step_cost(
+                grid.moves.steps[move].length, grid.weights[cell], grid.weights[neighbour],
+                stepping.share_entered,
+            )
+            propose(
+                proposals, neighbour, move, cost + step,
+                improves(cost, step, stepping.margin, labels[neighbour]),
+            )
+
+
+cdef inline bint relax_listed(
+    SearchState* search, const Stepping* stepping, const Entry* entries, int count
+) noexcept nogil:
+    cdef int index
+    if not reserve(&search.proposals, count * stepping.grid.moves.count):
+        return False
+    for index in range(count):
+        relax_anywhere(&search.proposals, search.dense.cost, stepping, entries[index].node)
+    return True
+
+
+cdef inline f64x4 weights_at(const float* weight, const int64_t* offsets) noexcept nogil:
+    return widened(weight[offsets[0]], weight[offsets[1]], weight[offsets[2]], weight[offsets[3]])
+
+
+cdef inline int open_lanes(f64x4 weights) noexcept nogil:
+    return lane_bits(below(weights, splat(FLT_MAX)))
+
+
+cdef inline void relax_quad(
+    Proposals* proposals, const uint64_t* label, uint32_t cell, const int64_t* offsets,
+    const Quad* quad, int lanes, f64x4 steps, double margin,
+) noexcept nogil:
+    """Four moves at once from a cell off the edge. `lanes` has a bit for each legal one."""
+    cdef f64x4 cost = splat(decoded(label[0]))
+    cdef f64x4 old = subtract_bits(splat(INFINITY), from_lanes(
+        double_of(label[offsets[0]]), double_of(label[offsets[1]]),
+        double_of(label[offsets[2]]), double_of(label[offsets[3]]),
+    ))
+    cdef int kept = lanes & lane_bits(below(add(cost, multiply(steps, splat(margin))), old))
+    cdef uint32_t[4] nodes
+    cdef int lane
+    for lane in range(4):
+        nodes[lane] = cell + quad.kept_offsets[kept][lane]
+    memcpy(proposals.node + proposals.count, nodes, sizeof(nodes))
+    memcpy(proposals.move + proposals.count, quad.kept_moves[kept], sizeof(nodes))
+    store_kept(proposals.cost + proposals.count, add(cost, steps), kept)
+    proposals.count += 0x4332322132212110ULL >> 4 * kept & 7  # how many bits it has
+
+
+cdef inline void relax_cells(
+    SearchState* search, CompassSteps* world, const Entry* entries, int count, Share* _share
+) noexcept nogil:
+    cdef const Stepping* stepping = &world.stepping
+    cdef double share = stepping.share_entered
+    if Share is WholeShare:
+        share = 1
+    # Local copies stay in registers.
+    cdef Proposals proposals = search.proposals
+    cdef double margin = stepping.margin
+    cdef const Quad* quads = &stepping.quads[0]
+    cdef const float* weights = stepping.grid.weights
+    cdef const uint64_t* labels = search.dense.cost
+    cdef const uint8_t* legal_lanes = &stepping.grid.moves.legal_lanes[0]
+    cdef int64_t cols = stepping.grid.cols
+    # In the order of lane_moves.
+    cdef int64_t[4] cross = [-1, -cols, 1, cols]
+    cdef int64_t[4] upper = [-cols - 1, -cols, -cols + 1, -1]
+    cdef int64_t[4] lower = [1, cols - 1, cols, cols + 1]
+    cdef f64x4 left, first, second
+    cdef uint64_t inner_cells = stepping.inner_cells
+    cdef uint64_t column_angle = stepping.column_angle
+    cdef int64_t index, cell
+    cdef bint has_walls = stepping.grid.summary.has_walls
+    cdef int lanes = 0xFF
+    for index in range(count):
+        cell = entries[index].node
+        if (
+            rarely(<uint64_t>(cell - cols) >= inner_cells)
+            or rarely((cell + 1) * column_angle < 2 * column_angle)
+            or share != 1 and rarely(not is_open(weights[cell]))
+        ):
+            search.proposals.count = proposals.count
+            relax_anywhere(&search.proposals, labels, stepping, cell)
+            proposals.count = search.proposals.count
+            continue
+        left = splat(weights[cell])
+        if CompassSteps is FourSteps:
+            first = weights_at(weights + cell, cross)
+            if has_walls:
+                lanes = open_lanes(first)
+            first = step_costs(load(quads[0].lengths), left, first, share)
+            relax_quad(&proposals, labels + cell, cell, cross, quads, lanes, first, margin)
+        else:
+            first, second = weights_at(weights + cell, upper), weights_at(weights + cell, lower)
+            if has_walls:
+                lanes = legal_lanes[open_lanes(first) | open_lanes(second) << 4]
+            first = step_costs(load(quads[0].lengths), left, first, share)
+            second = step_costs(load(quads[1].lengths), left, second, share)
+            relax_quad(&proposals, labels + cell, cell, upper, quads, lanes, first, margin)
+            relax_quad(
+                &proposals, labels + cell, cell, lower, quads + 1, lanes >> 4, second, margin
+            )
+    search.proposals.count = proposals.count
+
+
+cdef inline bint relax_compass(
+    SearchState* search, CompassSteps* world, const Entry* entries, int count
+) noexcept nogil:
+    """For 4 or 8 moves, with no branch that depends on the weights."""
+    cdef const Stepping* stepping = &world.stepping
+    if not reserve(&search.proposals, count * 8):
+        return False
+    if stepping.share_entered == 1:
+        relax_cells(search, world, entries, count, <WholeShare*>NULL)
+    else:
+        relax_cells(search, world, entries, count, <AnyShare*>NULL)
+    return True
+
+
+cdef inline Status relax(
+    SearchState* search, World* world, const Entry* entries, int count
+) noexcept nogil:
+    if World is ListedSteps:
+        return RUNNING if relax_listed(search, &world.stepping, entries, count) else NO_MEMORY
+    else:
+        return RUNNING if relax_compass(search, world, entries, count) else NO_MEMORY
+
+
+cdef inline uint32_t cell_of(const SearchState* _search, uint32_t node) noexcept nogil:
+    return node
+
+
+cdef inline const uint32_t* proposed_cells(SearchState* search) noexcept nogil:
+    return search.proposals.node
+
+
+cdef inline void note_way_back(
+    SearchState* _search, Labels* labels, const Proposals* proposals, int64_t index, bint better
+) noexcept nogil:
+    touch(labels, proposals.node[index])
+    if rarely(labels.many_moves) and better:
+        labels.high_move[proposals.node[index]] = proposals.move[index] >> MOVE_BITS
+
+
+cdef inline uint32_t way_back(SearchState* search, uint32_t node) noexcept nogil:
+    return move_to(search.labels, node)
+
+
+include "../search/loop.pxi"
