@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core.bindings.arguments import flat_cells, is_cell
+from ._core.bindings.fields import field
 from ._core.bindings.flow import follow, step_agents
 from ._core.bindings.path import Path
-from ._core.bindings.queries import field
 from ._core.bindings.terrain import Terrain
 from ._moves import Moves, MovesLike
 from ._types import CellLike, CellsLike
@@ -64,27 +64,46 @@ class FlowField:
 
 
 def distance_field(
-    weights: ArrayLike, sources: CellsLike, *, moves: MovesLike = 4, max_cost: float = math.inf
+    weights: ArrayLike,
+    sources: CellsLike,
+    *,
+    moves: MovesLike = 4,
+    max_cost: float = math.inf,
+    workers: int | None = None,
 ) -> NDArray[np.float64]:
     """The cost from the nearest source to each cell; inf if there is none within `max_cost`.
+
+    It uses up to `workers` threads, by default all cores where that is faster. The result is the
+    same on any number.
 
     >>> distance_field([[1, 9, 1], [1, 1, 1]], (0, 0)).tolist()
     [[0.0, 9.0, 4.0], [1.0, 2.0, 3.0]]
     """
-    return distances_on(terrain_of(weights, moves), sources, max_cost)
+    return distances_on(terrain_of(weights, moves), sources, max_cost, workers)
 
 
 def flow_field(
-    weights: ArrayLike, goals: CellsLike, *, moves: MovesLike = 4, max_cost: float = math.inf
+    weights: ArrayLike,
+    goals: CellsLike,
+    *,
+    moves: MovesLike = 4,
+    max_cost: float = math.inf,
+    workers: int | None = None,
 ) -> FlowField:
     """A `FlowField` that leads from every cell within `max_cost` to its nearest goal."""
-    return flow_on(terrain_of(weights, moves), goals, max_cost)
+    return flow_on(terrain_of(weights, moves), goals, max_cost, workers)
 
 
-def distances_on(terrain: Terrain, sources: CellsLike, max_cost: float) -> NDArray[np.float64]:
-    return field(terrain, sources, "sources", max_cost, backwards=False, with_moves=False)[0]
+def distances_on(
+    terrain: Terrain, sources: CellsLike, max_cost: float, workers: int | None
+) -> NDArray[np.float64]:
+    return field(terrain, sources, "sources", max_cost, workers, backwards=False, with_moves=False)[
+        0
+    ]
 
 
-def flow_on(terrain: Terrain, goals: CellsLike, max_cost: float) -> FlowField:
-    cost, next_moves = field(terrain, goals, "goals", max_cost, backwards=True, with_moves=True)
+def flow_on(terrain: Terrain, goals: CellsLike, max_cost: float, workers: int | None) -> FlowField:
+    cost, next_moves = field(
+        terrain, goals, "goals", max_cost, workers, backwards=True, with_moves=True
+    )
     return FlowField(cost, next_moves, terrain.moves)

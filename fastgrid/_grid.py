@@ -78,14 +78,16 @@ class Grid:
         return find(self._terrain, start, goal, GREEDY, heuristic, 1.0, math.inf, False)
 
     def distance_field(
-        self, sources: CellsLike, *, max_cost: float = math.inf
+        self, sources: CellsLike, *, max_cost: float = math.inf, workers: int | None = None
     ) -> NDArray[np.float64]:
         """See `fastgrid.distance_field`."""
-        return distances_on(self._terrain, sources, max_cost)
+        return distances_on(self._terrain, sources, max_cost, workers)
 
-    def flow_field(self, goals: CellsLike, *, max_cost: float = math.inf) -> FlowField:
+    def flow_field(
+        self, goals: CellsLike, *, max_cost: float = math.inf, workers: int | None = None
+    ) -> FlowField:
         """See `fastgrid.flow_field`."""
-        return flow_on(self._terrain, goals, max_cost)
+        return flow_on(self._terrain, goals, max_cost, workers)
 
     def astar_many(
         self,

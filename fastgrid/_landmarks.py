@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._core.base.crew import count_workers, for_each
 from ._core.bindings.editable_terrain import label_regions
-from ._core.bindings.queries import field
+from ._core.bindings.fields import field
 from ._core.bindings.terrain import Terrain
 from ._core.grid.potentials import interleave, quantise
 from ._moves import Moves, with_mean_cost
@@ -49,9 +49,10 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Potentials 
     def measure(lane: int) -> NDArray[np.float64]:
         cells = sources[lane if two_way else lane // 2]
         backwards = not two_way and lane % 2 == 1
-        return field(terrain, cells, "landmarks", math.inf, backwards=backwards, with_moves=False)[
-            0
-        ]
+        costs, _ = field(
+            terrain, cells, "landmarks", math.inf, 1, backwards=backwards, with_moves=False
+        )
+        return costs
 
     def store(lane: int) -> None:
         if lane == lanes - 1:

@@ -1,28 +1,23 @@
 """The C-level interface. Cython cimports capi.pxd; Numba takes a `Finder`'s handle."""
 
 cimport cython
-from cpython.pythread cimport (
-    WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock, PyThread_type_lock,
-)
+from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 from libc.stdlib cimport free
 
+from ._core.base.locks cimport PyThread_acquire_lock_timed
 from ._core.base.status cimport FINISHED, RUNNING, Status
 from ._core.bindings.editable_terrain cimport EditableTerrain
 from ._core.bindings.guard cimport NativeLocks
 from ._core.bindings.workspace cimport Workspace
 from ._core.grid.graph cimport TIGHTEST, Graph, is_open
-from ._core.query.plan cimport ASTAR, Options, Query
-from ._core.query.stages cimport Job, begin, resume, trace
+from ._core.query.options cimport ASTAR, Options, Query
+from ._core.query.stages cimport Job, begin, resume
 from ._core.search.route cimport Route, list_cells
 
 from ._grid import Grid
-
-
-cdef extern from "pythread.h" nogil:
-    int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int signals)
 
 
 FOUND = FASTGRID_FOUND
@@ -66,15 +61,19 @@ cdef void fastgrid_close(fastgrid_handle handle) noexcept:
 cdef int find_route(
     Job* job, const Graph* grid, int64_t start, int64_t goal, Route* route
 ) noexcept nogil:
-    cdef Query query = Query(&start, 1, &goal, 1, Options(ASTAR, TIGHTEST, 1, INFINITY, 0, 0, 0))
+    cdef Query query = Query(
+        &start, 1, &goal, 1, Options(ASTAR, TIGHTEST, 1, INFINITY, False, False, False), NULL
+    )
     cdef Status status
     if not is_open(grid.weights[start]):
         return FASTGRID_START_ON_WALL
     status = begin(job, grid, &query)
     if status == RUNNING:
         status = resume(job, INT64_MAX)
-    if status != FINISHED or trace(job, route) != FINISHED:
+    if status != FINISHED:
         return FASTGRID_NO_MEMORY
+    route[0] = job.route
+    job.route.moves = NULL
     return FASTGRID_NO_ROUTE if route.moves == NULL else FASTGRID_FOUND
 
 

@@ -16,9 +16,9 @@ import numpy as np
 
 from .._core.base.buffers cimport data_of
 from .._core.base.platform cimport trailing_zeros
+from .._core.base.slices cimport raise_for
 from .._core.base.status cimport NO_MEMORY, RUNNING, Status
 from .._core.bindings.custom cimport CustomSearch
-from .._core.bindings.workspace cimport raise_for
 from .._core.search.labels cimport GOAL
 from .._core.search.proposals cimport reserve
 from .._core.search.state cimport Entry, propose_sparse

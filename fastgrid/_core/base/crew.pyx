@@ -17,9 +17,7 @@ import numbers
 import os
 import threading
 
-
-cdef extern from "pythread.h" nogil:
-    int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int signals)
+from .locks cimport PyThread_acquire_lock_timed
 
 
 cdef enum:

@@ -1,5 +1,14 @@
 # The error budget. A cost is promised to be optimal to one part in a billion, and every tolerance
-# is a share of that. No path meets more than a step's margin, the ties' and a key's: 2.5e-10.
+# is a share of that. A path loses at most the steps' margin and the ties' share: 2.5e-10.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+
+
+# A `max_cost`.
+cdef struct Limit:
+    double stated
+    double allowed  # costs up to this are reported as the stated one
 
 
 cdef inline double step_margin() noexcept nogil:
@@ -24,3 +33,16 @@ cdef inline double limit_margin() noexcept nogil:
 cdef inline double few_roundings() noexcept nogil:
     """The share by which two short calculations of one number may differ."""
     return 1e-15
+
+
+cdef inline uint64_t tie_bits() noexcept nogil:
+    """The last bits of a double, worth a tenth of tie_share()."""
+    return 0xFFF
+
+
+cdef inline Limit limit_of(double max_cost, bint exact_sums) noexcept nogil:
+    return Limit(max_cost, max_cost if exact_sums else max_cost * limit_margin())
+
+
+cdef inline double within(const Limit* limit, double cost) noexcept nogil:
+    return min(cost, limit.stated) if cost <= limit.allowed else INFINITY

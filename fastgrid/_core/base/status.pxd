@@ -3,6 +3,7 @@
 
 cdef enum Status:
     RUNNING
+    PAUSED  # as RUNNING, but its caller has something to do first
     FINISHED
     NO_MEMORY
     CALLBACK_FAILED

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from ..grid.graph cimport Heuristic
-from ..query.plan cimport Algorithm, Options
+from ..query.options cimport Algorithm, Options
 
 
 cdef int64_t read_cell(object cell, int64_t rows, int64_t cols, str role) except -1

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..base.buffers cimport data_of
 from ..grid.graph cimport CHEBYSHEV, EUCLIDEAN, MANHATTAN, OCTILE, TIGHTEST, Heuristic
-from ..query.plan cimport Algorithm, Options
+from ..query.options cimport Algorithm, Options
 
 cdef tuple NO_PAIRS = (dict, set, frozenset, bytes)  # two of their items are no row and column
 cdef tuple BOOLS = (bool, np.bool_)

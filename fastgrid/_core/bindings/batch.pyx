@@ -6,26 +6,34 @@ from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_release_lock, PyThread_type_lock,
 )
-from cpython.time cimport monotonic
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 
 from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
-from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, Status
+from ..base.slices cimport raise_for, run_awhile, run_for
+from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport Graph, is_open
-from ..query.plan cimport ASTAR, Options, Query
-from ..query.stages cimport Job, begin, resume, slice_for, trace
+from ..query.options cimport ASTAR, Options, Query
+from ..query.stages cimport Job, begin, resume, slice_for
 from ..search.route cimport Route
 from .arguments cimport read_options
 from .path cimport adopt
 from .terrain cimport Terrain
-from .workspace cimport Workspace, raise_for
+from .workspace cimport Workspace
 
 from ..base.crew import run_on_cores
 
 cdef double SECONDS_ALONE = 0.0002  # a batch that is over this soon would not repay a thread
-cdef double SECONDS_BETWEEN_SIGNALS = 0.025
+cdef int64_t MUCH_WASTE = 100000  # expansions: a few milliseconds, and so worth taking the GIL for
+
+
+# A thread's work on a share, with the map as it was when it last held the GIL.
+cdef struct Attendance:
+    void* batch
+    void* share
+    Job* job
+    Graph grid
 
 
 @cython.final
@@ -68,56 +76,62 @@ cdef class Batch:
         PyThread_release_lock(self.mutex)
         return share.next < share.end
 
-    cdef Status answer(self, Share share, Job* job, const Graph* grid, double seconds) noexcept nogil:
-        cdef double deadline = monotonic() + seconds
-        cdef Query query = Query(NULL, 1, NULL, 1, self.options)
-        cdef int64_t much_waste = grid.rows * grid.cols // 32 + 100000
-        cdef Status status
-        while share.next < share.end or self.claim(share):
-            status = RUNNING
-            if not share.in_query:
-                query.starts, query.goals = self.starts + share.next, self.goals + share.next
-                status = begin(job, grid, &query)
-            if status == RUNNING:
-                status = resume(job, slice_for(job))
-            share.in_query = status == RUNNING
-            if status == FINISHED:
-                status = trace(job, self.routes + share.next)
-                share.next += status == FINISHED
-            if status != RUNNING and status != FINISHED:
-                return status
-            if monotonic() > deadline or job.wasted > much_waste:
-                return RUNNING
-        return FINISHED
+    cdef Status answer(self, Share share, Job* job, const Graph* grid) noexcept nogil:
+        """One slice of one query. PAUSED lets the map hear of much effort on goals out of reach."""
+        cdef Status status = RUNNING
+        cdef Query query
+        if share.next == share.end and not self.claim(share):
+            return FINISHED
+        if not share.in_query:
+            query = Query(
+                self.starts + share.next, 1, self.goals + share.next, 1, self.options, NULL
+            )
+            status = begin(job, grid, &query)
+        if status == RUNNING:
+            status = resume(job, slice_for(job))
+        share.in_query = status == RUNNING
+        if status != FINISHED:
+            return status
+        self.routes[share.next] = job.route
+        job.route.moves = NULL
+        share.next += 1
+        return PAUSED if job.wasted > grid.rows * grid.cols // 32 + MUCH_WASTE else RUNNING
 
-    cdef bint work_for(self, Share share, double seconds) except -1:
-        """Answer queries for about this long, and say whether any may be left."""
-        cdef Graph grid = self.terrain.grid
+    cdef bint work_on(self, Share share, bint briefly) except -1:
+        """Answer queries for a while, and say whether any may be left."""
+        cdef Attendance attendance = Attendance(<void*>self, <void*>share, NULL, self.terrain.grid)
         cdef Status status
         try:
             if share.workspace is None:
                 share.workspace = self.terrain.pool.take()
-            with nogil:
-                status = self.answer(share, share.workspace.job, &grid, seconds)
-            raise_for(status)
+            attendance.job = share.workspace.job
+            if briefly:
+                status = run_for(answer_queries, &attendance, SECONDS_ALONE)
+            else:
+                status = run_awhile(answer_queries, &attendance)
         except MemoryError:
             share.workspace = None
             share.in_query = False
             self.unattended.append(share)
             raise
-        self.terrain.collect_waste(share.workspace.job)
+        self.terrain.collect_waste(attendance.job)
         if status == FINISHED:
             self.terrain.pool.give_back(share.workspace)
             share.workspace = None
-        return status == RUNNING
+        return status != FINISHED
 
     def work(self):
         cdef Share share
         while self.unattended or self.claimed < self.count:
             share = self.unattended.pop() if self.unattended else Share()
             heed_interrupts()
-            while self.work_for(share, SECONDS_BETWEEN_SIGNALS):
-                heed_interrupts()
+            while self.work_on(share, False):
+                pass
+
+
+cdef Status answer_queries(void* context) noexcept nogil:
+    cdef Attendance* at = <Attendance*>context
+    return (<Batch>at.batch).answer(<Share>at.share, at.job, &at.grid)
 
 
 def find_many(
@@ -144,7 +158,7 @@ def find_many(
         for index in range(batch.count):
             if not closest and not is_open(terrain.grid.weights[batch.starts[index]]):
                 terrain.check_start(batch.starts[index], False, f"starts[{index}]")
-        if batch.work_for(first, SECONDS_ALONE):
+        if batch.work_on(first, True):
             batch.unattended.append(first)
             run_on_cores(batch.work, min(workers, 1 + batch.count - batch.claimed))
     finally:

@@ -2,7 +2,6 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ..base.status cimport Status
 from ..search.state cimport Entry, SearchState
-from ..worlds.jumps_loop cimport run
 from .workspace cimport Workspace
 
 

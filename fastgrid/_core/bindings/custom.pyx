@@ -1,24 +1,39 @@
 """The search loop for worlds that are not arrays. They name their nodes by 64-bit keys."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 
-from ..base.status cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, RUNNING, Status
+from ..base.crew cimport heed_interrupts
+from ..base.slices cimport SLICE, raise_for, run_for
+from ..base.status cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..estimates.dispatch cimport StoredEstimate
-from ..search.state cimport Entry, reset_search, seed_sparse
+from ..search.state cimport Entry, SearchState, reset_search, seed_sparse
 from ..search.table cimport Table, fill_slots, resize_table, room_in
 from ..worlds.custom_loop cimport CustomWorld, advance
-from ..worlds.jumps_loop cimport run
-from .workspace cimport Workspace, raise_for
+from .workspace cimport Workspace
 
 
 cdef enum:
-    SLICE = 1024
-    LARGE_TABLE = 1 << 18
+    NODES_AT_A_TIME = 1024  # callbacks make nodes dear
+    LARGE_TABLE = 1 << 18  # a smaller one grows within a few milliseconds
 
 
 cdef Status expand_node(void* context, const Entry* entry) noexcept nogil:
     return (<CustomSearch>context).expand(entry)
+
+
+cdef struct CustomRun:
+    SearchState* search
+    CustomWorld world
+    int64_t budget
+
+
+cdef Status expand_some(void* context) noexcept nogil:
+    cdef CustomRun* run = <CustomRun*>context
+    cdef StoredEstimate estimate = StoredEstimate(&run.search.table)
+    cdef int64_t allowed = min(run.budget, NODES_AT_A_TIME)
+    cdef Status status = advance(run.search, &run.world, &estimate, allowed)
+    run.budget -= allowed
+    return PAUSED if status == RUNNING and run.budget == 0 else status
 
 
 cdef class CustomSearch:
@@ -26,7 +41,7 @@ cdef class CustomSearch:
 
     def __cinit__(self, *args, **kwargs):
         self.workspace = Workspace()
-        self.search = &self.workspace.job.search
+        self.search = &self.workspace.job.sides[0].search
 
     cdef int start(self, uint64_t key) except -1:
         """Begin afresh from this key, which becomes node 0."""
@@ -48,33 +63,27 @@ cdef class CustomSearch:
             if not resize_table(table, table.bits + 1):
                 raise_for(NO_MEMORY)
         while table.slotted < table.size:
-            fill_slots(table, 32 * SLICE)
-            PyErr_CheckSignals()
+            fill_slots(table, 8 * SLICE)
+            heed_interrupts()
         return 0
 
     cdef bint run(self, int64_t budget, bint keep_gil) except -1:
         """Expand up to `budget` nodes, and say whether the search has ended."""
-        cdef CustomWorld world = CustomWorld(expand_node, <void*>self)
-        cdef StoredEstimate estimate = StoredEstimate(&self.search.table)
-        cdef int64_t allowed
-        cdef Status status
-        while True:
+        cdef Status status = RUNNING
+        cdef CustomRun rest = CustomRun(self.search, CustomWorld(expand_node, <void*>self), budget)
+        while status == RUNNING:
             self.grow_early()
-            allowed = min(budget, SLICE)
-            budget -= allowed
             if keep_gil:
-                status = advance(self.search, &world, &estimate, allowed)
+                status = expand_some(&rest)
+                if status == CALLBACK_FAILED:
+                    try:
+                        raise self.error
+                    finally:
+                        self.error = None
+                raise_for(status)
                 with nogil:
                     pass  # other threads get a turn even if no Python code has run
+                heed_interrupts()
             else:
-                with nogil:
-                    status = advance(self.search, &world, &estimate, allowed)
-            if status == CALLBACK_FAILED:
-                try:
-                    raise self.error
-                finally:
-                    self.error = None
-            raise_for(status)
-            if status == FINISHED or budget == 0:
-                return status == FINISHED
-            PyErr_CheckSignals()
+                status = run_for(expand_some, &rest, 0)
+        return status == FINISHED

@@ -7,12 +7,12 @@ from libc.stdint cimport int64_t
 import numbers
 
 from ..base.rounding cimport tie_share
+from ..base.slices cimport raise_for
 from ..base.status cimport CALLBACK_FAILED, NO_MEMORY, RUNNING, Status
 from ..estimates.distance cimport Box, distance_to_boxes
 from ..grid.graph cimport Metric, MoveSet, wrapped
 from ..grid.moves cimport MoveTable
 from ..grid.steps cimport has_corners, may_pass
-from ..query.stages cimport trace
 from ..search.labels cimport FLOODED, GOAL
 from ..search.proposals cimport reserve
 from ..search.route cimport Route, extend_route, reverse_route, start_route
@@ -21,7 +21,6 @@ from ..search.table cimport Node, intern
 from .arguments cimport read_cell, read_cells, read_heuristic
 from .custom cimport CustomSearch
 from .path cimport adopt
-from .workspace cimport raise_for
 
 from ..errors import SearchLimitError
 

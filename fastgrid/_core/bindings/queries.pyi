@@ -1,8 +1,3 @@
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
 from .path import Path
 from .terrain import Terrain
 
@@ -18,12 +13,11 @@ def find(
     max_cost: float,
     closest: bool,
 ) -> Path | None: ...
-def field(
+def strategy_for(
     terrain: Terrain,
-    cells: object,
-    role: str,
-    max_cost: float,
-    *,
-    backwards: bool,
-    with_moves: bool,
-) -> tuple[NDArray[np.float64], Any]: ...
+    start: object,
+    goal: object,
+    algorithm: int = ...,
+    greed: float = ...,
+    sliced: bool = ...,
+) -> list[str]: ...

@@ -8,15 +8,16 @@ from libc.stdlib cimport free
 import numpy as np
 
 from ..base.buffers cimport Cells, append, data_of
+from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY, Status
-from ..query.plan cimport Algorithm, Options, Query
-from ..query.stages cimport DONE, Job, begin, trace
+from ..query.options cimport Algorithm, Options, Query
+from ..query.stages cimport DONE, Job, begin, expanded_by
 from ..search.labels cimport CHUNK, EXPANDED, list_expanded
-from ..search.route cimport Route
+from ..search.state cimport SearchState
 from .arguments cimport read_cell, read_cells, read_options
 from .editable_terrain cimport EditableTerrain
 from .path cimport adopt
-from .workspace cimport Workspace, raise_for
+from .workspace cimport Workspace
 
 
 cdef enum:
@@ -25,19 +26,20 @@ cdef enum:
 
 cdef bint list_explored(Cells* chunks, Job* job) noexcept nogil:
     """What all of a job's searches have expanded, in the form of list_expanded."""
+    cdef SearchState* search = &job.sides[0].search
     # The rest of the batch has been taken but not yet expanded: hide it while reading.
-    cdef int waiting = 0 if job.phase == DONE else job.search.batch_size
+    cdef int waiting = 0 if job.stage == DONE else search.batch_size
     cdef bint had_memory = True
     cdef int64_t index
     chunks.size = 0
     for index in range(job.explored.size):
         had_memory &= append(chunks, job.explored.items[index])
-    for index in range(job.search.batch_next, waiting):
-        if not job.search.batch[index].state & EXPANDED:
-            job.search.dense.state[job.search.batch[index].node] &= ~EXPANDED
-    had_memory &= list_expanded(chunks, &job.search.dense)
-    for index in range(job.search.batch_next, waiting):
-        job.search.dense.state[job.search.batch[index].node] |= EXPANDED
+    for index in range(search.batch_next, waiting):
+        if not search.batch[index].state & EXPANDED:
+            search.dense.state[search.batch[index].node] &= ~EXPANDED
+    had_memory &= list_expanded(chunks, &search.dense)
+    for index in range(search.batch_next, waiting):
+        search.dense.state[search.batch[index].node] |= EXPANDED
     return had_memory
 
 
@@ -77,7 +79,7 @@ cdef class Search:
         cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
         options.single_steps = True
         cdef Query query = Query(
-            &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals), options
+            &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals), options, NULL
         )
         cdef Status status
         terrain.enter()
@@ -98,7 +100,6 @@ cdef class Search:
     def step(self, budget=1000):
         """Expand at most `budget` nodes, and return True once the search has finished."""
         cdef Workspace workspace = self.workspace
-        cdef Route route
         budget = PyNumber_Index(budget)
         if budget < 0:
             raise ValueError(f"a step's budget must be 0 or more nodes, not {budget}")
@@ -115,13 +116,13 @@ cdef class Search:
                         "the Grid was edited after this search began; start a new search"
                     )
                 workspace.run(min(budget, INT64_MAX))
-                self.expanded = workspace.job.earlier_expanded + workspace.job.search.expanded
-                if workspace.job.phase != DONE:
+                self.expanded = expanded_by(workspace.job)
+                if workspace.job.stage != DONE:
                     return False
                 self.note_explored()
-                raise_for(trace(workspace.job, &route))
                 self.path = adopt(
-                    &route, self.terrain.moves, self.terrain.grid.rows, self.terrain.grid.cols
+                    &workspace.job.route, self.terrain.moves, self.terrain.grid.rows,
+                    self.terrain.grid.cols,
                 )
             self.workspace = None
             self.terrain.pool.give_back(workspace)
@@ -140,7 +141,7 @@ cdef class Search:
     cdef int note_explored(self) except -1:
         cdef Job* job = self.workspace.job
         cdef bint had_memory
-        if job.search.dense.dirty_count + job.explored.size <= CHUNKS_WITH_GIL:
+        if job.sides[0].search.dense.dirty_count + job.explored.size <= CHUNKS_WITH_GIL:
             had_memory = list_explored(&self.explored_chunks, job)
         else:
             with nogil:

@@ -8,6 +8,7 @@ from libc.stdlib cimport free, malloc
 import math
 
 from ..base.crew cimport heed_interrupts
+from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY
 from ..grid.graph cimport CELL_LIMIT, Graph, is_open, row_of, set_shape
 from ..grid.jump_bits cimport jumping_pays
@@ -17,7 +18,7 @@ from ..grid.summary cimport summarise
 from ..grid.survey cimport Survey, start_survey
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.stages cimport Job
-from .workspace cimport Pool, raise_for
+from .workspace cimport Pool
 
 
 cdef enum:

@@ -1,17 +1,13 @@
 from libc.stdint cimport int64_t
 
-from ..base.status cimport Status
 from ..query.stages cimport Job
-from ..worlds.jumps_loop cimport run
-
-
-cdef int raise_for(Status status) except -1
 
 
 cdef class Workspace:
     cdef Job* job
     cdef int run(self, int64_t budget) except -1
     cdef size_t size(self) noexcept
+    cdef void shrink(self, size_t limit) noexcept nogil
 
 
 cdef class Pool:

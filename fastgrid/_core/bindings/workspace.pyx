@@ -1,32 +1,45 @@
-"""The memory that queries run in, and running them from Python: the GIL, signals and errors."""
+"""The memory that queries run in, and keeping it for the next."""
 
 cimport cython
-from cpython.time cimport monotonic
 from libc.stdint cimport INT64_MAX, int64_t
 from libc.stdlib cimport calloc, free
 
-from ..base.crew cimport heed_interrupts
-from ..base.status cimport NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
+from ..base.slices cimport raise_for, run_to_end
+from ..base.status cimport NO_MEMORY, PAUSED, RUNNING, Status
+from ..query.launch cimport Side, free_side, side_bytes
 from ..query.stages cimport Job, resume, slice_for
 from ..search.labels cimport CHUNK, free_dense, wipe_dense
-from ..search.state cimport SearchState, free_search, search_bytes
-from ..worlds.jumps_loop cimport run
+from ..search.route cimport drop_route
+from ..worlds.tiles.store cimport free_chunks
 
 from ..base.crew import count_workers
+
+
+cdef enum:
+    EXPANSIONS_WITH_GIL = 256  # too few to be worth handing the GIL over
+    CHUNKS_WITH_GIL = 4096  # likewise, to wipe
+    MOST_CELLS_WIPED = 1 << 23  # more take longer than fresh pages would, if the next query is short
 
 cdef Py_ssize_t CORES = count_workers()
 
 
-cdef int raise_for(Status status) except -1:
-    if status == NO_MEMORY:
-        raise MemoryError(
-            "not enough memory for this search; use a smaller grid, or bound it with max_cost"
-        )
-    if status == WEIGHTS_CHANGED:
-        raise RuntimeError(
-            "the weights changed during the search; search a copy, or edit them through a Grid"
-        )
-    return 0
+cdef struct Run:
+    Job* job
+    int64_t budget
+
+
+cdef Status run_slice(void* context) noexcept nogil:
+    cdef Run* run = <Run*>context
+    cdef int64_t allowed = min(run.budget, slice_for(run.job))
+    cdef Status status = resume(run.job, allowed)
+    run.budget -= allowed
+    return PAUSED if status == RUNNING and run.budget == 0 else status
+
+
+cdef size_t job_bytes(const Job* job) noexcept nogil:
+    return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
+        job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
+    )
 
 
 @cython.final
@@ -40,35 +53,42 @@ cdef class Workspace:
 
     def __dealloc__(self):
         if self.job != NULL:
-            free_search(&self.job.search)
-            free(self.job.targets.items)
-            free(self.job.lattice.storage)
-            free(self.job.pocket.items)
+            free_side(&self.job.sides[0])
+            free_side(&self.job.sides[1])
+            drop_route(&self.job.route)
+            free(self.job.leg.targets.items)
+            free(self.job.enclosure.items)
             free(self.job.explored.items)
             free(self.job)
 
     cdef int run(self, int64_t budget) except -1:
-        """Expand up to `budget` nodes of a job that has begun, without the GIL, heeding signals."""
-        cdef int64_t allowed = min(budget, 256)  # too little to be worth handing the GIL over
+        """Go on with a job that has begun, without the GIL, heeding signals."""
+        cdef int64_t allowed = min(budget, EXPANSIONS_WITH_GIL)
         cdef Status status = resume(self.job, allowed)
-        cdef double deadline
-        budget -= allowed
-        while status == RUNNING and budget > 0:
-            with nogil:
-                # Getting the GIL back from a busy thread takes 5 ms, so do that rarely.
-                deadline = monotonic() + 0.025
-                while status == RUNNING and budget > 0 and monotonic() < deadline:
-                    allowed = min(budget, slice_for(self.job))
-                    status = resume(self.job, allowed)
-                    budget -= allowed
-            heed_interrupts()
+        cdef Run rest = Run(self.job, budget - allowed)
+        if status == RUNNING and rest.budget > 0:
+            return run_to_end(run_slice, &rest)
         return raise_for(status)
 
     cdef size_t size(self) noexcept:
-        return sizeof(Job) + search_bytes(&self.job.search) + sizeof(int64_t) * (
-            self.job.targets.capacity + self.job.pocket.capacity + self.job.explored.capacity
-            + 3 * self.job.lattice.capacity
-        )
+        return job_bytes(self.job)
+
+    cdef void shrink(self, size_t limit) noexcept nogil:
+        """Wipe the labels, and free what does not fit, beginning with what is least often used."""
+        cdef Side* sides = self.job.sides
+        cdef int index
+        for index in range(1, -1, -1):
+            if sides[index].search.dense.dirty_count * CHUNK > MOST_CELLS_WIPED or (
+                job_bytes(self.job) > limit
+                and sides[index].search.dense.bytes > (limit // 8 if index else limit - limit // 8)
+            ):
+                free_dense(&sides[index].search.dense)
+            wipe_dense(&sides[index].search.dense)
+        while job_bytes(self.job) > limit:
+            index = sides[1].tiling.tiles.chunks.size > sides[0].tiling.tiles.chunks.size
+            if sides[index].tiling.tiles.chunks.size == 0:
+                break
+            free_chunks(&sides[index].tiling.tiles, sides[index].tiling.tiles.chunks.size // 2)
 
 
 @cython.final
@@ -90,19 +110,20 @@ cdef class Pool:
         return total
 
     cdef int give_back(self, Workspace workspace) except -1:
-        cdef SearchState* search = &workspace.job.search
-        if search.dense.dirty_count <= 4096:  # too little to be worth handing the GIL over
-            wipe_dense(&search.dense)
-        else:
+        cdef Side* sides = workspace.job.sides
+        cdef size_t size = workspace.size()
+        if size > self.limit or (
+            sides[0].search.dense.dirty_count + sides[1].search.dense.dirty_count > CHUNKS_WITH_GIL
+        ):
             with nogil:
-                # Wiping takes longer than fresh pages would, if the next query is short.
-                if search.dense.dirty_count * CHUNK > 1 << 23:
-                    free_dense(&search.dense)
-                else:
-                    wipe_dense(&search.dense)
-        if workspace.size() + self.size() <= self.limit:
+                workspace.shrink(self.limit)
+            size = workspace.size()
+        else:
+            wipe_dense(&sides[0].search.dense)
+            wipe_dense(&sides[1].search.dense)
+        if size + self.size() <= self.limit:
             if len(self.idle) < CORES:
                 self.idle.append(workspace)
-        elif workspace.size() <= self.limit:
+        elif size <= self.limit:
             self.idle = [workspace]
         return 0

@@ -9,9 +9,9 @@ from ..grid.landmark_table cimport potentials
 from ..search.labels cimport decoded
 from ..search.state cimport SearchState
 from ..search.table cimport Table
+from .balanced cimport BalancedEstimate, balanced_distance
 from .distance cimport GeneralEstimate, PlanarEstimate, general_distance, planar_distance
 from .landmarks cimport LandmarkEstimate, landmark_cost
-from .lattice cimport LatticeEstimate, lattice_cost
 
 
 cdef struct NoEstimate:
@@ -25,7 +25,7 @@ ctypedef fused AnyEstimate:
     NoEstimate
     PlanarEstimate
     GeneralEstimate
-    LatticeEstimate
+    BalancedEstimate
     LandmarkEstimate
     StoredEstimate
 
@@ -34,8 +34,6 @@ cdef inline double looked_up(AnyEstimate* estimate, double scale, uint32_t cell)
     """The part of an estimate that reads memory or loops."""
     if AnyEstimate is GeneralEstimate:
         return scale * general_distance(estimate, cell)
-    elif AnyEstimate is LatticeEstimate:
-        return scale * lattice_cost(estimate, cell)
     elif AnyEstimate is LandmarkEstimate:
         return landmark_cost(estimate, cell)
     elif AnyEstimate is StoredEstimate:
@@ -52,6 +50,8 @@ cdef inline double completed(
         return 0
     elif AnyEstimate is PlanarEstimate:
         return scale * planar_distance(estimate, cell)
+    elif AnyEstimate is BalancedEstimate:
+        return scale * balanced_distance(estimate, cell)
     elif AnyEstimate is LandmarkEstimate:
         return max(scale * planar_distance(&estimate.planar, cell), lookup)
     else:
@@ -72,7 +72,10 @@ cdef inline void look_up_all(
         for index in range(count):
             prefetch(potentials(&estimate.landmarks, cells[index]))
             prefetch(potentials(&estimate.landmarks, cells[index]) + 16)
-    if AnyEstimate is not NoEstimate and AnyEstimate is not PlanarEstimate:
+    if (
+        AnyEstimate is GeneralEstimate or AnyEstimate is LandmarkEstimate
+        or AnyEstimate is StoredEstimate
+    ):
         for index in range(count):
             lookups[index] = looked_up(estimate, scale, cells[index])
 

@@ -11,7 +11,7 @@ from .graph cimport Edit, Graph, JumpBits, Lines, is_open, row_of
 
 
 cdef enum:
-    ABREAST = 4
+    BLOCKS = 4
 
 
 cdef inline int64_t bit_at(const Lines* lines, int64_t line, int64_t position) noexcept nogil:
@@ -99,27 +99,27 @@ cdef inline void swap_quadrants(uint64_t* blocks, int size, uint64_t mask) noexc
     cdef int base, index
     cdef uint64_t differing
     for base in range(32 // size):
-        for index in range(ABREAST * 2 * size * base, ABREAST * (2 * size * base + size)):
-            differing = ((blocks[index] >> size) ^ blocks[index + ABREAST * size]) & mask
+        for index in range(BLOCKS * 2 * size * base, BLOCKS * (2 * size * base + size)):
+            differing = ((blocks[index] >> size) ^ blocks[index + BLOCKS * size]) & mask
             blocks[index] ^= differing << size
-            blocks[index + ABREAST * size] ^= differing
+            blocks[index + BLOCKS * size] ^= differing
 
 
 cdef inline void transpose_blocks(
     Lines* target, const Lines* source, int64_t down, int64_t across
 ) noexcept nogil:
-    """ABREAST blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
+    """BLOCKS blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
     cdef int64_t source_width = source.stride // 64
     cdef int64_t target_width = target.stride // 64
     cdef int64_t count = min(64, source.words // source_width - 64 * down)
-    cdef int64_t outputs = min(64 * ABREAST, target.words // target_width - 64 * across)
+    cdef int64_t outputs = min(64 * BLOCKS, target.words // target_width - 64 * across)
     cdef const uint64_t* words = source.open + 64 * down * source_width + across
     cdef uint64_t* out = target.open + 64 * across * target_width + down
-    cdef uint64_t[64 * ABREAST] blocks
+    cdef uint64_t[64 * BLOCKS] blocks
     cdef int64_t index
     for index in range(count):  # lanes past the end of a line hold other bits, which go unused
-        memcpy(blocks + ABREAST * index, words + index * source_width, 8 * ABREAST)
-    memset(blocks + ABREAST * count, 0, 8 * ABREAST * (64 - count))
+        memcpy(blocks + BLOCKS * index, words + index * source_width, 8 * BLOCKS)
+    memset(blocks + BLOCKS * count, 0, 8 * BLOCKS * (64 - count))
     swap_quadrants(blocks, 32, 0x00000000FFFFFFFFULL)
     swap_quadrants(blocks, 16, 0x0000FFFF0000FFFFULL)
     swap_quadrants(blocks, 8, 0x00FF00FF00FF00FFULL)
@@ -127,7 +127,7 @@ cdef inline void transpose_blocks(
     swap_quadrants(blocks, 2, 0x3333333333333333ULL)
     swap_quadrants(blocks, 1, 0x5555555555555555ULL)
     for index in range(outputs):
-        out[0] = blocks[ABREAST * (index & 63) + (index >> 6)]
+        out[0] = blocks[BLOCKS * (index & 63) + (index >> 6)]
         out += target_width
 
 
@@ -146,9 +146,9 @@ cdef inline bint build_lines(const Graph* grid) noexcept nogil:
     mark_stops(&jumps.rows, 0, jumps.rows.words)
     if with_cols:
         place_lines(&jumps.cols, jumps.storage + row_words)
-        for group in range((jumps.rows.stride // 64 - 1) // ABREAST + 1):
+        for group in range((jumps.rows.stride // 64 - 1) // BLOCKS + 1):
             for down in range(jumps.cols.stride // 64):
-                transpose_blocks(&jumps.cols, &jumps.rows, down, ABREAST * group)
+                transpose_blocks(&jumps.cols, &jumps.rows, down, BLOCKS * group)
         mark_stops(&jumps.cols, 0, jumps.cols.words)
     return True
 

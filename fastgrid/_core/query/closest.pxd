@@ -8,11 +8,11 @@ from ..base.buffers cimport Cells, append
 from ..base.rounding cimport few_roundings
 from ..estimates.distance cimport Box, box_round, gap_to_span
 from ..grid.graph cimport Graph, MoveSet, gap, is_open, row_of, wrapped
-from ..search.labels cimport CHUNK, EXPANDED, FLOODED, Labels, decoded
+from ..search.labels cimport CHUNK, EXPANDED, Labels, decoded
 
 
 cdef enum:
-    MOST_CELLS_GUESSED = 1 << 19
+    MOST_CELLS_GUESSED = 1 << 19  # a few milliseconds, which cannot be interrupted
 
 
 cdef struct Nearest:
@@ -40,7 +40,7 @@ cdef inline bint is_nearer(double squared, double other) noexcept nogil:
 
 
 cdef inline bint guess_on_ring(
-    Cells* guesses, double* least, const Graph* grid, const uint8_t* states,
+    Cells* guesses, double* least, const Graph* grid, const uint8_t* states, int enclosed,
     int64_t start, int64_t goal, int64_t radius,
 ) noexcept nogil:
     cdef int64_t goal_row = row_of(grid, goal)
@@ -55,7 +55,7 @@ cdef inline bint guess_on_ring(
             dcol += 1 if drow == radius or drow == -radius else 2 * radius
             cell = row * grid.cols + col
             if col < 0 or cell != start and (
-                not is_open(grid.weights[cell]) or states != NULL and states[cell] & FLOODED
+                not is_open(grid.weights[cell]) or states != NULL and states[cell] & enclosed
             ):
                 continue
             squared = squared_distance(grid, cell, goal)
@@ -68,7 +68,7 @@ cdef inline bint guess_on_ring(
 
 
 cdef inline bint guess_nearest(
-    Cells* guesses, const Graph* grid, const uint8_t* states,
+    Cells* guesses, const Graph* grid, const uint8_t* states, int enclosed,
     int64_t start, const int64_t* goals, int64_t goal_count,
 ) noexcept nogil:
     """List the cells nearest to any goal that are not known to be out of reach.
@@ -86,7 +86,9 @@ cdef inline bint guess_nearest(
             guesses.size = 0
             break
         for index in range(goal_count):
-            if not guess_on_ring(guesses, &least, grid, states, start, goals[index], radius):
+            if not guess_on_ring(
+                guesses, &least, grid, states, enclosed, start, goals[index], radius
+            ):
                 return False
         radius += 1
     return True

@@ -1,22 +1,28 @@
 # The hot loops are compiled once for each kind of processor, and reached through this table.
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from ..base.platform cimport has_avx2
+from ..base.rounding cimport Limit
 from ..base.status cimport Status
-from ..estimates.lattice cimport Lattice
 from ..grid.graph cimport Graph
 from ..grid.survey cimport Survey
 from ..search.state cimport SearchState
-from .plan cimport Plan
+from ..worlds.tiles.lanes cimport Lanes
+from ..worlds.tiles.world cimport TileWorld
+from .launch cimport Side
 
 
 cdef struct Kernels:
-    Status (*advance)(SearchState* search, Plan* plan, int64_t budget) noexcept nogil
+    Status (*advance)(Side* side, int64_t budget) noexcept nogil
+    Status (*visit_tiles)(SearchState* search, TileWorld* world, int64_t budget) noexcept nogil
+    int64_t (*point_band)(
+        Lanes* lanes, const Graph* grid, const double* costs, uint16_t* moves, const Limit* limit,
+        int64_t top,
+    ) noexcept nogil
     bint (*survey_part)(Survey* survey, const Graph* grid, uint64_t* packed) noexcept nogil
     bint (*build_lines)(const Graph* grid) noexcept nogil
-    bint (*weigh_lattice)(Lattice* lattice, const Graph* grid) noexcept nogil
 
 
 cdef inline const Kernels* best_kernels() except NULL:

@@ -1,111 +1,88 @@
-"""Runs a query on an array: its searches, and the decisions between them."""
+"""Runs a query on an array: the stages of the query, and the methods of each stage's search."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport int64_t, uint8_t
 
 from ..base.buffers cimport Cells, append
+from ..base.rounding cimport limit_of
+from ..base.slices cimport SLICE
 from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
-from ..estimates.lattice cimport corners_of, init_lattice, is_cut_off, lattice_pays
-from ..grid.graph cimport TIGHTEST, Graph, is_open, row_of
-from ..grid.landmark_table cimport landmarks_hold
+from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.regions cimport region_of
-from ..search.labels cimport decoded, list_expanded
-from ..search.route cimport Route, start_route
-from ..search.state cimport SearchState
+from ..search.labels cimport EXPANDED, FLOODED, Labels, decoded, list_expanded
+from ..search.route cimport Route, drop_route, start_route
+from ..search.state cimport SearchState, least_key
 from ..worlds.cells cimport trace_steps
 from ..worlds.jumps cimport trace_jumps
+from ..worlds.tiles.handover cimport pour_newest
+from ..worlds.tiles.lanes cimport ABREAST
+from ..worlds.tiles.world cimport tiles_pay
+from .both_ends cimport (
+    cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, origin_cost, trace_meeting,
+    trace_side,
+)
 from .closest cimport guess_nearest, pick_nearest, start_picking
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .kernels cimport Kernels, best_kernels
-from .plan cimport (
-    ASTAR, DIJKSTRA, EIGHT_JUMPS, FOUR_JUMPS, Options, Query, follow_lattice, launch, may_jump,
-    steps_apart,
+from .launch cimport (
+    TILE_WORLD, Leg, Side, launch_field_tiles, launch_handover, launch_jumps, launch_steps,
+)
+from .options cimport DIJKSTRA, Options, Query
+from .strategy cimport (
+    FEW_STEPS, HANDOVER, HASTY_STEPS, JUMPS, STEPS_AFTER_TILES, TILES, Method, choose_strategy,
 )
 
 
 cdef enum:
     NEVER = -1
-    SLICE = 4096
-    SHORT_QUERY = 24  # steps; single steps usually get there before jumps have paid off
-    POCKET_INTERVAL = 512  # expansions between turns of the backward flood
-    POCKET_TURN = 32
+    FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
+    FLOOD_TURN = 32  # which so adds a sixteenth at most
     JUMP_INTERVAL = 1024  # expansions between looks at whether jumping still pays
-    MAX_GUESSES = 4
+    MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
+    TILE_EFFORT = 64  # a visit, in cells' expansions
+    TURNS = 32  # a turn is this share of a side's work so far, which bounds how far it overshoots
 
 
 cdef const Kernels* kernels = best_kernels()
 
 
-cdef inline bint is_jumping(const Job* job) noexcept nogil:
-    return job.plan.world == FOUR_JUMPS or job.plan.world == EIGHT_JUMPS
+cdef inline bint has_both_ends(const Job* job) noexcept nogil:
+    return job.query.field == NULL and TILES <= job.method[0] <= STEPS_AFTER_TILES
+
+
+cdef int64_t expanded_by(const Job* job) noexcept nogil:
+    return job.earlier_expanded + job.sides[0].search.expanded + job.sides[1].search.expanded
 
 
 cdef int64_t effort(const Job* job) noexcept nogil:
-    """The work of the current search, in single steps' expansions."""
-    if is_jumping(job):
-        return 2 * job.search.expanded + job.plan.jumping.landings + job.plan.jumping.work // 2
-    return job.search.expanded
+    """The work of the current search, in cells' expansions."""
+    cdef const Side* side = &job.sides[0]
+    cdef int64_t expanded = side.search.expanded + job.sides[1].search.expanded
+    if job.method[0] == JUMPS:
+        return 2 * expanded + side.jumping.landings + side.jumping.work // 2
+    return expanded * TILE_EFFORT if job.method[0] == TILES else expanded
 
 
-cdef bint wants_lattice(const Job* job) noexcept nogil:
-    cdef const Options* options = &job.query.options
-    return (
-        job.targets.size == 1 and not job.grid.summary.uniform and not landmarks_hold(&job.grid.landmarks)
-        and options.algorithm == ASTAR and options.heuristic == TIGHTEST and options.greed == 1
-        and not options.single_steps
-        and is_open(job.grid.weights[job.query.starts[0]])
-        and lattice_pays(&job.grid, job.query.starts[0], job.targets.items[0])
-    )
+# The stages.
 
-
-cdef bint solve_lattice(Job* job) noexcept nogil:
-    """Aim the plan's lattice estimate, borrowing the job's search for the coarse field."""
-    cdef Graph* coarse = &job.lattice.grid
-    cdef int64_t[4] corners
-    cdef Query field = Query(
-        &corners[0], 4, NULL, 0, Options(DIJKSTRA, TIGHTEST, 1, INFINITY, False, False, False)
-    )
-    cdef Cells no_targets = Cells(NULL, 0, 0)
-    if not kernels.weigh_lattice(&job.lattice, &job.grid):
-        return False
-    coarse.summary = job.grid.summary
-    corners_of(&job.lattice, &job.grid, job.targets.items[0], corners)
-    if not launch(&job.plan, &job.search, coarse, &field, &no_targets, False):
-        return False
-    if kernels.advance(&job.search, &job.plan, INT64_MAX) != FINISHED:
-        return False
-    init_lattice(&job.plan.lattice, &job.lattice, &job.grid, job.search.dense.cost)
-    return True
-
-
-cdef Status start_search(Job* job, bint jumping) noexcept nogil:
-    cdef const Graph* grid = &job.grid
-    cdef bint on_lattice = wants_lattice(job)
-    if job.query.options.single_steps and job.search.expanded > 0:
-        if not list_expanded(&job.explored, &job.search.dense):
-            return NO_MEMORY
-    job.earlier_expanded += job.search.expanded
-    job.phase = SEARCHING
-    job.trying_steps = False
-    job.checkpoint = JUMP_INTERVAL if jumping else NEVER
-    if not jumping and job.targets.size and (grid.summary.has_walls or grid.moves.compass == 0):
-        job.checkpoint = POCKET_INTERVAL
-    if jumping and grid.jumps.storage == NULL and not kernels.build_lines(grid):
-        return NO_MEMORY
-    if on_lattice:
-        if not solve_lattice(job):
-            return NO_MEMORY
-        if is_cut_off(&job.plan.lattice, job.query.starts[0]):
-            job.wasted += grid.rows * grid.cols // 32
-            job.search.expanded = 0
-            job.search.best_node = -1
-            job.guesses = MAX_GUESSES if job.query.options.closest else 0
-            return give_up(job, False)
-    if not launch(&job.plan, &job.search, grid, &job.query, &job.targets, jumping):
-        return NO_MEMORY
-    if on_lattice:
-        follow_lattice(&job.plan, &job.search)
-    return RUNNING
+cdef Status begin(Job* job, const Graph* grid, const Query* query) noexcept nogil:
+    """Start a query. Its cells and the map's arrays must outlive the job's run."""
+    cdef Cells* targets = &job.leg.targets
+    cdef int64_t index, goal
+    job.grid = grid[0]
+    job.query = query[0]
+    job.leg.grid, job.leg.query = &job.grid, &job.query
+    drop_route(&job.route)
+    targets.size = job.explored.size = job.guesses = job.earlier_expanded = 0
+    job.sides[0].search.expanded = job.sides[1].search.expanded = 0
+    for index in range(query.goal_count):
+        goal = query.goals[index]
+        if is_open(grid.weights[goal]) or goal == query.starts[0]:
+            if not append(targets, goal):
+                return NO_MEMORY
+    if query.field == NULL and (targets.size == 0 or is_out_of_region(job)):
+        return seek_nearest(job, NULL, 0)
+    return enter_stage(job, SEEKING_GOALS)
 
 
 cdef bint is_out_of_region(const Job* job) noexcept nogil:
@@ -117,162 +94,278 @@ cdef bint is_out_of_region(const Job* job) noexcept nogil:
     cdef int64_t index
     if regions == NULL or job.query.options.closest:
         return False
-    for index in range(job.targets.size):
-        if region_of(regions, job.targets.items[index]) == region_of(regions, job.query.starts[0]):
+    for index in range(job.leg.targets.size):
+        if region_of(regions, job.leg.targets.items[index]) == region_of(regions, job.query.starts[0]):
             return False
     return True
 
 
-cdef Status begin(Job* job, const Graph* grid, const Query* query) noexcept nogil:
-    """Start a query. Its cells and the map's arrays must outlive the job's run."""
-    cdef int64_t index, goal, steps
-    cdef Status status
-    job.grid = grid[0]
-    job.query = query[0]
-    job.targets.size = job.guesses = job.earlier_expanded = job.search.expanded = 0
-    job.explored.size = 0
-    job.search.best_node = -1
-    for index in range(query.goal_count):
-        goal = query.goals[index]
-        if is_open(grid.weights[goal]) or goal == query.starts[0]:
-            if not append(&job.targets, goal):
-                return NO_MEMORY
-    if query.goals != NULL and (job.targets.size == 0 or is_out_of_region(job)):
-        return give_up(job, False)
-    if job.targets.size != 1 or not may_jump(grid, &query.options):
-        return start_search(job, False)
-    steps = steps_apart(grid, query.starts[0], job.targets.items[0])
-    if not is_open(grid.weights[query.starts[0]]):
-        return start_search(job, False)
-    if steps > SHORT_QUERY:
-        return start_search(job, True)
-    status = start_search(job, False)
-    job.trying_steps = True
-    job.checkpoint = 4 * steps + 8
-    return status
+cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
+    """Begin a search for the leg's targets."""
+    cdef Leg* leg = &job.leg
+    job.stage = stage
+    leg.options = job.query.options
+    if stage != SEEKING_GOALS:
+        leg.options.greed = 1  # the nearest cell is to be the cheapest among ties
+    if stage == FLOODING:
+        leg.options.algorithm = DIJKSTRA
+        leg.targets.size = 0
+    leg.strategy = choose_strategy(
+        &job.grid, &leg.options, job.query.starts[0] if job.query.field == NULL else -1, &leg.targets
+    )
+    leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
+    return use_method(job, &leg.strategy.methods[0])
 
 
-cdef Status give_up(Job* job, bint pocket_is_marked) noexcept nogil:
-    """No target can be reached. For `closest`, try the next best, or else flood what can be."""
-    job.phase = DONE
+cdef Status seek_nearest(Job* job, const uint8_t* states, int enclosed) noexcept nogil:
+    """No target can be reached, nor any cell that has the bit `enclosed` in `states`."""
+    job.stage = DONE
     if not job.query.options.closest or job.query.goal_count == 0:
         return FINISHED
     job.guesses += 1
-    job.query.options.greed = 1  # the nearest cell is to be the cheapest among ties
-    job.targets.size = 0
-    if job.guesses <= MAX_GUESSES:
-        if not guess_nearest(
-            &job.targets, &job.grid, job.search.dense.state if pocket_is_marked else NULL,
-            job.query.starts[0], job.query.goals, job.query.goal_count,
-        ):
-            return NO_MEMORY
-    if job.targets.size == 0:
-        job.query.options.algorithm = DIJKSTRA
-    return start_search(job, False)
-
-
-cdef Status check_on_search(Job* job) noexcept nogil:
-    cdef int64_t index
-    cdef Enclosure pocket
-    if job.trying_steps:
-        return start_search(job, True)
-    if is_jumping(job):
-        job.checkpoint += JUMP_INTERVAL
-        # Past this, single steps over the whole map would soon be quicker.
-        if 4 * effort(job) > 3 * job.grid.rows * job.grid.cols + 4 * SLICE:
-            return start_search(job, False)
-        return RUNNING
-    if job.checkpoint == POCKET_INTERVAL:
-        job.pocket.size = 0
-        for index in range(job.targets.size):
-            if not flood_cell(&job.search.dense, &job.pocket, job.targets.items[index]):
-                return NO_MEMORY
-    pocket = flood_back(&job.search.dense, &job.pocket, &job.grid, job.query.starts[0], POCKET_TURN)
-    if pocket == FLOOD_NO_MEMORY:
+    job.leg.targets.size = 0
+    if job.guesses <= MAX_GUESSES and not guess_nearest(
+        &job.leg.targets, &job.grid, states, enclosed, job.query.starts[0], job.query.goals,
+        job.query.goal_count,
+    ):
         return NO_MEMORY
-    if pocket == ENCLOSED:
-        job.wasted += effort(job)
-        return give_up(job, True)
-    job.checkpoint = NEVER if pocket == CONNECTED else job.checkpoint + POCKET_INTERVAL
-    return RUNNING
+    return enter_stage(job, SEEKING_NEAREST if job.leg.targets.size else FLOODING)
 
 
-cdef Status conclude_search(Job* job) noexcept nogil:
-    cdef Options* options = &job.query.options
+cdef Status found_no_route(Job* job, bint from_the_start) noexcept nogil:
+    """A search has run out of nodes: the one from the start, or else the one from the targets."""
+    cdef const Options* options = &job.leg.options
     cdef bint limited = options.max_cost < INFINITY
-    job.phase = DONE
-    if job.search.best_node >= 0 or job.query.goals == NULL:
-        return FINISHED
-    if job.search.greed > 1 and (limited or options.closest):
+    cdef Method method = job.method[0]
+    if method == HASTY_STEPS and (limited or options.closest):
         # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
-        options.greed = 1
-        return start_search(job, False)
+        return give_way(job)
     job.wasted += effort(job)
     if not options.closest:
+        job.stage = DONE
         return FINISHED
-    if is_jumping(job):
-        return start_search(job, False)
-    if limited and options.algorithm != DIJKSTRA:  # the estimate has hidden cells within the limit
-        job.guesses = MAX_GUESSES
-        return give_up(job, False)
-    job.guesses += 1
-    job.phase = PICKING_NEAREST
+    if limited and (options.algorithm != DIJKSTRA or has_both_ends(job)):
+        return enter_stage(job, FLOODING)  # as cells within the limit have been passed over
+    if method == JUMPS or method == TILES:  # the next stage needs the labels of cells
+        return give_way(job)
+    if not from_the_start:
+        return seek_nearest(job, job.sides[1].search.dense.state, EXPANDED)
+    job.stage = PICKING_NEAREST
     if not start_picking(
-        &job.nearest, &job.targets, &job.grid, job.query.goals, job.query.goal_count
+        &job.nearest, &job.leg.targets, &job.grid, job.query.goals, job.query.goal_count
     ):
         return NO_MEMORY
     return RUNNING
 
 
-cdef Status resume(Job* job, int64_t budget) noexcept nogil:
-    """Expand up to `budget` nodes."""
-    cdef SearchState* search = &job.search
-    cdef int64_t before, allowed
+cdef Status found_route(Job* job, int64_t end) noexcept nogil:
+    """`end` is the node of a goal, or the cell where two sides have met."""
+    cdef const SearchState* search = &job.sides[0].search
+    cdef Route* route = &job.route
+    cdef int64_t start = job.query.starts[0]
+    cdef int64_t row = row_of(&job.grid, start)
     cdef Status status
-    while job.phase == SEARCHING:
-        before = search.expanded
-        allowed = budget if job.checkpoint == NEVER else min(budget, job.checkpoint - before)
-        status = kernels.advance(search, &job.plan, allowed)
-        budget -= search.expanded - before
-        if status == FINISHED:
-            status = conclude_search(job)
-        elif status == RUNNING and search.expanded == job.checkpoint:
-            status = check_on_search(job)
-        elif status == RUNNING:
-            # Fixed weights never need a third of this; a writer could keep a search going forever.
-            if not job.grid.is_private and search.expanded > 10 * job.grid.rows * job.grid.cols + SLICE:
-                return WEIGHTS_CHANGED
-            return RUNNING
+    if not start_route(route, row, start - row * job.grid.cols, 0):
+        return NO_MEMORY
+    if has_both_ends(job) and job.stage != PICKING_NEAREST:
+        status = trace_meeting(route, job.sides, &job.grid, end)
+        if status == FINISHED and route.cost > job.leg.limit.allowed:
+            # It is so near the limit that nudges may have hidden a route within it.
+            drop_route(route)
+            while job.method[0] != STEPS_AFTER_TILES:
+                job.method += 1
+            return give_way(job)
+    else:
+        route.cost = decoded(search.labels.cost[end])
+        if job.method[0] == JUMPS:
+            status = trace_jumps(route, &search.table, &job.grid, end)
+        elif job.method[0] == STEPS_AFTER_TILES:
+            status = trace_side(route, &job.sides[0], &job.grid, end)
+        else:
+            status = trace_steps(route, &search.dense, &job.grid, start, end)
+    route.cost = min(route.cost, job.leg.limit.stated)
+    route.expanded = expanded_by(job)
+    route.reached = job.stage == SEEKING_GOALS
+    job.stage = DONE
+    return status
+
+
+# The methods.
+
+cdef Status give_way(Job* job) noexcept nogil:
+    return use_method(job, job.method + 1)
+
+
+cdef Status use_method(Job* job, const Method* method) noexcept nogil:
+    cdef const Graph* grid = &job.grid
+    cdef Side* side = &job.sides[0]
+    cdef bint had_memory = True
+    if job.query.options.single_steps and side.search.expanded > 0:
+        if not list_expanded(&job.explored, &side.search.dense):
+            return NO_MEMORY
+    job.earlier_expanded = expanded_by(job)
+    side.search.expanded = job.sides[1].search.expanded = 0
+    job.method = method
+    job.checkpoint = NEVER
+    if method[0] == JUMPS:
+        job.checkpoint = JUMP_INTERVAL
+        had_memory = grid.jumps.storage != NULL or kernels.build_lines(grid)
+        had_memory = had_memory and launch_jumps(side, &job.leg)
+    elif method[0] == TILES and job.query.field != NULL:
+        had_memory = launch_field_tiles(side, &job.leg)
+    elif method[0] == TILES:
+        had_memory = launch_both_ends(job.sides, &job.leg, &job.meeting)
+    elif method[0] == HANDOVER and job.query.field != NULL:
+        had_memory = launch_handover(side, &job.leg, True)
+    elif method[0] == HANDOVER:
+        had_memory = hand_over_both_ends(job.sides, &job.leg, &job.meeting)
+    elif method[0] != STEPS_AFTER_TILES:
+        had_memory = launch_steps(side, &job.leg, method[0] == HASTY_STEPS)
+        if method[0] == FEW_STEPS:
+            job.checkpoint = job.leg.strategy.trial
+        elif job.leg.targets.size and (grid.summary.has_walls or grid.moves.compass == 0):
+            job.checkpoint = FLOOD_INTERVAL
+    return RUNNING if had_memory else NO_MEMORY
+
+
+cdef Status look_for_enclosure(Job* job) noexcept nogil:
+    cdef Labels* labels = &job.sides[0].search.dense
+    cdef Enclosure enclosure
+    cdef int64_t index
+    if job.checkpoint == FLOOD_INTERVAL:
+        job.enclosure.size = 0
+        for index in range(job.leg.targets.size):
+            if not flood_cell(labels, &job.enclosure, job.leg.targets.items[index]):
+                return NO_MEMORY
+    enclosure = flood_back(labels, &job.enclosure, &job.grid, job.query.starts[0], FLOOD_TURN)
+    if enclosure == FLOOD_NO_MEMORY:
+        return NO_MEMORY
+    if enclosure == ENCLOSED:
+        job.wasted += effort(job)
+        return seek_nearest(job, labels.state, FLOODED)
+    job.checkpoint = NEVER if enclosure == CONNECTED else job.checkpoint + FLOOD_INTERVAL
+    return RUNNING
+
+
+cdef Status reach_checkpoint(Job* job) noexcept nogil:
+    if job.method[0] == FEW_STEPS:
+        return give_way(job)
+    if job.method[0] != JUMPS:
+        return look_for_enclosure(job)
+    job.checkpoint += JUMP_INTERVAL
+    # Past this, single steps over the whole map would soon be quicker.
+    if 4 * effort(job) > 3 * job.grid.rows * job.grid.cols + 4 * SLICE:
+        return give_way(job)
+    return RUNNING
+
+
+cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
+    """Go on with a search from one end."""
+    cdef Side* side = &job.sides[0]
+    cdef int64_t before = side.search.expanded
+    cdef int64_t allowed = budget[0]
+    cdef Status status
+    if job.checkpoint != NEVER:
+        allowed = min(allowed, job.checkpoint - before)
+    if job.method[0] == TILES:
+        status = take_turn(side)
+        budget[0] -= TILE_EFFORT * (side.search.expanded - before)
+        if status == RUNNING and not tiles_pay(&side.tiling):
+            return give_way(job)
+    else:
+        status = kernels.advance(side, allowed)
+        budget[0] -= side.search.expanded - before
+    if status == FINISHED and job.query.field != NULL:
+        job.stage = DONE
+    elif status == FINISHED and side.search.best_node >= 0:
+        return found_route(job, side.search.best_node)
+    elif status == FINISHED:
+        return found_no_route(job, True)
+    elif status == RUNNING and side.search.expanded == job.checkpoint:
+        return reach_checkpoint(job)
+    return status
+
+
+cdef Status take_turn(Side* side) noexcept nogil:
+    """It ends with all its proposals filed, and its next batch chosen."""
+    cdef SearchState* search = &side.search
+    cdef int64_t weight = TILE_EFFORT if side.world == TILE_WORLD else 1
+    cdef int64_t length = min(search.expanded // TURNS, SLICE // weight)
+    cdef Status status = kernels.advance(side, length // ABREAST * ABREAST)
+    if status == RUNNING:
+        status = kernels.advance(side, search.batch_size - search.batch_next)
+    return status
+
+
+cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
+    """Give a turn to the side that has done less."""
+    cdef Side* sides = job.sides
+    cdef bint on_tiles = job.method[0] == TILES
+    cdef int turn = sides[1].search.expanded < sides[0].search.expanded
+    cdef int64_t before = effort(job)
+    cdef Status status = RUNNING
+    cdef double bound
+    if before == 0:  # each side must have its labels before the other looks at them
+        turn = 0
+        status = kernels.advance(&sides[0], 0)
+        if status == RUNNING:
+            turn = 1
+            status = kernels.advance(&sides[1], 0)
+        turn *= status != RUNNING
+    if status == RUNNING:
+        status = take_turn(&sides[turn])
+    budget[0] -= effort(job) - before
+    if status != RUNNING and status != FINISHED:
+        return status
+    bound = cutoff(&job.leg, &job.meeting, on_tiles)
+    if status == RUNNING and least_key(&sides[0].search) + least_key(&sides[1].search) < bound:
+        if on_tiles and not tiles_pay(&sides[turn].tiling):
+            return give_way(job)
+        return RUNNING
+    if job.meeting.cell >= 0 and job.meeting.cost <= dearest_meeting(&job.leg):
+        return found_route(job, job.meeting.cell)
+    return found_no_route(job, turn == 0)
+
+
+cdef Status hand_over(Job* job, int64_t* budget) noexcept nogil:
+    cdef bint both_ends = has_both_ends(job)
+    cdef Side* side = &job.sides[both_ends and job.sides[0].tiling.tiles.used.size == 0]
+    if side.tiling.tiles.used.size == 0:
+        return give_way(job)
+    budget[0] -= TILE_EFFORT
+    if not pour_newest(&side.search, &side.tiling.tiles, origin_cost() if both_ends else 0):
+        return NO_MEMORY
+    return RUNNING
+
+
+cdef Status resume(Job* job, int64_t budget) noexcept nogil:
+    """Work for about `budget` cells' expansions; with single steps, expand at most that many."""
+    cdef Status status
+    while job.stage != DONE:
+        if job.stage == PICKING_NEAREST:
+            if not pick_nearest(
+                &job.nearest, &job.sides[0].search.dense, &job.grid, &job.leg.targets, budget
+            ):
+                return RUNNING
+            return found_route(job, job.nearest.cell)
+        if job.method[0] == HANDOVER:
+            status = hand_over(job, &budget)
+        elif has_both_ends(job):
+            status = search_both_ends(job, &budget)
+        else:
+            status = search_on(job, &budget)
         if status != RUNNING:
             return status
-    if job.phase == PICKING_NEAREST:
-        if not pick_nearest(&job.nearest, &search.dense, &job.grid, &job.targets, budget):
+        # Fixed weights never need a third of this; a writer could keep a search going forever.
+        if not job.grid.is_private and (
+            expanded_by(job) - job.earlier_expanded > 20 * job.grid.rows * job.grid.cols + SLICE
+        ):
+            return WEIGHTS_CHANGED
+        if budget <= 0:
             return RUNNING
-        search.best_node = job.nearest.cell
-        job.phase = DONE
     return FINISHED
 
 
 cdef int64_t slice_for(const Job* job) noexcept nogil:
     """How many expansions to make between looks at the clock."""
     return 8 * SLICE // max(job.grid.moves.count, 8)
-
-
-cdef Status trace(Job* job, Route* route) noexcept nogil:
-    """Read out a finished job. The route's moves are NULL if it found nothing."""
-    cdef SearchState* search = &job.search
-    cdef int64_t start = job.query.starts[0]
-    cdef int64_t row = row_of(&job.grid, start)
-    route.moves = NULL
-    if search.best_node < 0:
-        return FINISHED
-    if not start_route(
-        route, row, start - row * job.grid.cols,
-        min(decoded(search.labels.cost[search.best_node]), job.query.options.max_cost),
-    ):
-        return NO_MEMORY
-    route.expanded = job.earlier_expanded + search.expanded
-    route.reached = job.guesses == 0
-    if is_jumping(job):
-        return trace_jumps(route, &search.table, &job.grid, search.best_node)
-    return trace_steps(route, &search.dense, &job.grid, start, search.best_node)

@@ -14,6 +14,7 @@ from ..base.platform cimport allocate_pages, bits_of, double_of, free_pages, rar
 cdef enum:
     MOVE_BITS = 4
     MOVE_MASK = 0x0F
+    NO_MOVE = 0x0F  # with compass moves: the cost came from a tile, which keeps no way back
     PENDING = 0x10  # improved since it was last taken from the frontier
     EXPANDED = 0x20  # PENDING << 1
     GOAL = 0x40

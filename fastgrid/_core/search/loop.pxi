@@ -14,18 +14,20 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from ..base.heap cimport heap_push
-from ..base.platform cimport rarely
-from ..base.rounding cimport tie_share
-from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, Status
-from ..search.bucket_tuning cimport CARRY_ON, GO_STRICT, NARROW, Verdict, is_due, judge
-from ..search.frontier cimport (
+from fastgrid._core.base.heap cimport heap_push
+from fastgrid._core.base.platform cimport rarely
+from fastgrid._core.base.rounding cimport tie_share
+from fastgrid._core.base.status cimport FINISHED, NO_MEMORY, RUNNING, Status
+from fastgrid._core.search.bucket_tuning cimport CARRY_ON, GO_STRICT, NARROW, Verdict, is_due, judge
+from fastgrid._core.search.frontier cimport (
     BUCKETS, EXHAUSTED, OUT_OF_MEMORY, Frontier, bucket_for, clear_window, current_key, move_window,
     place_window, pop_nodes, push_bucket, set_width, window_is_empty,
 )
-from ..search.labels cimport EXPANDED, GOAL, MOVE_MASK, PENDING, Labels, decoded, encoded
-from ..search.proposals cimport LANES, Proposals, propose, reserve
-from ..search.state cimport BATCH, Entry, SearchState
+from fastgrid._core.search.labels cimport (
+    EXPANDED, GOAL, MOVE_MASK, PENDING, Labels, decoded, encoded,
+)
+from fastgrid._core.search.proposals cimport LANES, Proposals, propose, reserve
+from fastgrid._core.search.state cimport BATCH, Entry, SearchState
 
 
 cdef inline void rank_proposals(SearchState* search, Estimate* estimate) noexcept nogil:
@@ -114,14 +116,14 @@ cdef inline void reach_goal(SearchState* search, uint32_t node, double cost) noe
         )
 
 
-cdef inline Status take_batch(SearchState* search, Estimate* estimate) noexcept nogil:
-    """Fill the batch with nodes that still matter, if the next few have any."""
+cdef inline Status take_nodes(SearchState* search, Estimate* estimate) noexcept nogil:
+    """Add to the batch those of the next few nodes that still matter."""
     cdef Labels labels = search.labels[0]
     cdef const uint32_t* nodes = NULL
     cdef bint diving = search.dive_rate > 0
     cdef bint bounded
     cdef double most = BATCH
-    cdef int64_t size = 0
+    cdef int64_t size = search.batch_size
     cdef int64_t repeats = 0
     cdef int64_t count, index
     cdef uint32_t node, state, pending
@@ -156,11 +158,26 @@ cdef inline Status take_batch(SearchState* search, Estimate* estimate) noexcept 
         repeats += (pending << 1 & state) // EXPANDED
         if rarely(state & GOAL) and pending:
             reach_goal(search, node, decoded(labels.cost[node]))
-    search.batch_next = 0
-    search.batch_size = size
-    search.tuning.taken += size
+    search.tuning.taken += size - search.batch_size
     search.tuning.repeats += repeats
+    search.batch_size = size
     return RUNNING
+
+
+cdef inline Status take_batch(SearchState* search, Estimate* estimate) noexcept nogil:
+    """The batch may come out empty."""
+    cdef Status status
+    cdef bint is_first
+    search.batch_next = search.batch_size = 0
+    while True:
+        is_first = search.batch_size == 0
+        status = take_nodes(search, estimate)
+        if status != RUNNING:
+            return RUNNING if search.batch_size > 0 else status
+        if is_first:
+            search.batch_key = search.frontier.level
+        if search.abreast == 1 or search.batch_size >= search.abreast:
+            return RUNNING
 
 
 cdef inline void propose_again(SearchState* search, uint32_t node) noexcept nogil:
@@ -209,16 +226,25 @@ cdef inline bint reorder(SearchState* search, Estimate* estimate) noexcept nogil
     return True
 
 
+cdef inline double first_key_of(SearchState* search, Estimate* estimate) noexcept nogil:
+    """The least key among the proposals from which a search begins."""
+    cdef double least = INFINITY
+    cdef int64_t index
+    for index in range(search.proposals.count if search.frontier.width > 0 else 0):
+        least = min(least, search.proposals.cost[index] + remaining_cost(
+            estimate, search.scale * search.greed, cell_of(search, search.proposals.node[index])
+        ))
+    return least
+
+
 cdef inline Status advance(
     SearchState* search, World* world, Estimate* estimate, int64_t budget
 ) noexcept nogil:
     """Expand up to `budget` nodes. How the work is cut into calls does not change the result."""
     cdef Status status
     cdef int count
-    if search.frontier.origin == -INFINITY and search.proposals.count > 0:  # the starts, at cost 0
-        place_window(&search.frontier, remaining_cost(
-            estimate, search.scale * search.greed, cell_of(search, search.proposals.node[0])
-        ))
+    if search.frontier.origin == -INFINITY and search.proposals.count > 0:
+        place_window(&search.frontier, first_key_of(search, estimate))
     while True:
         if search.batch_next == search.batch_size:
             if not file_proposals(search, estimate):
@@ -234,9 +260,10 @@ cdef inline Status advance(
         if budget <= 0:
             return RUNNING
         count = min(search.batch_size - search.batch_next, budget)
-        status = relax(search, world, search.batch + search.batch_next, count)
         search.batch_next += count
         search.expanded += count
         budget -= count
+        # No part of the state is left to mend, so a world may let other threads in meanwhile.
+        status = relax(search, world, search.batch + search.batch_next - count, count)
         if status != RUNNING:
             return status

@@ -5,7 +5,9 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from ..base.rounding cimport step_margin
 from .bucket_tuning cimport BucketTuning
-from .frontier cimport Frontier, clear_frontier, free_frontier, frontier_bytes, set_width
+from .frontier cimport (
+    Frontier, clear_frontier, current_key, free_frontier, frontier_bytes, set_width,
+)
 from .labels cimport Labels, decoded, free_dense, improves, wipe_dense
 from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
 from .table cimport Table, free_table, intern, restart_table, table_bytes
@@ -18,6 +20,11 @@ cdef enum:
 cdef struct Entry:
     uint32_t node
     uint32_t state  # as it was before the node was taken
+
+# The cheapest way found between two searches from opposite ends.
+cdef struct Meeting:
+    double cost
+    int64_t cell  # or -1
 
 cdef struct SearchState:
     # The order. A node's key is cost_factor * cost + greed * estimate.
@@ -32,6 +39,7 @@ cdef struct SearchState:
     # past the first `dive_steps`.
     double dive_rate
     int64_t dive_steps
+    int abreast  # in strict order, a batch is this many of the least nodes
 
     # The end.
     bint first_goal_wins
@@ -48,6 +56,7 @@ cdef struct SearchState:
 
     int batch_next
     int batch_size
+    double batch_key  # in strict order, the least
     Proposals proposals
 
     Labels* labels  # &dense or &table.labels
@@ -68,11 +77,17 @@ cdef inline void reset_search(SearchState* search) noexcept nogil:
     search.overestimate = search.dive_rate = search.goal_surcharge = 0
     search.margin = step_margin()
     search.frozen = 0
+    search.abreast = 1
     search.first_goal_wins = False
     search.max_cost = search.bound = search.best_cost = INFINITY
     search.best_node = search.watched_goal = -1
     search.expanded = search.frontier.opened = 0
     search.batch_next = search.batch_size = search.proposals.count = 0
+
+
+cdef inline double least_key(const SearchState* search) noexcept nogil:
+    """No node has a lower one, in the batch or waiting, provided that all proposals are filed."""
+    return current_key(&search.frontier) if search.frontier.width > 0 else search.batch_key
 
 
 cdef inline bint seed_sparse(SearchState* search, uint64_t start) noexcept nogil:

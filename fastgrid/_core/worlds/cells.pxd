@@ -7,6 +7,7 @@ from ..grid.graph cimport Graph, Step, row_of
 from ..grid.steps cimport share_entered
 from ..search.labels cimport Labels, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
+from ..search.state cimport Meeting
 
 
 # Four of the compass moves.
@@ -23,6 +24,8 @@ cdef struct Stepping:
     int sense  # -1 follows the moves backwards
     uint64_t inner_cells  # in all but the first and last rows
     uint64_t column_angle  # 2**64 / cols, rounded up: times a cell, it wraps to about col times it
+    const uint64_t* opposite  # the labels of the search from the other end, or NULL
+    Meeting* meeting
     int64_t laid_out_for  # the columns and the kind of moves that the quads' tables were made for
     Quad quads[2]  # one with 4 moves
 
@@ -44,6 +47,7 @@ cdef inline void init_stepping(
     cdef int lane
     stepping.grid = grid
     stepping.margin = margin
+    stepping.opposite = NULL
     stepping.sense = -1 if backwards else 1
     stepping.share_entered = share_entered(grid.moves, stepping.sense)
     stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0

@@ -11,17 +11,17 @@ from ..base.vectors cimport (
     add, below, f64x4, from_lanes, lane_bits, load, multiply, splat, store_kept, subtract_bits,
     widened,
 )
+from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
 from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
-from ..estimates.lattice cimport LatticeEstimate
 from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.steps cimport landing, step_cost, step_costs
 from ..search.labels cimport MOVE_BITS, Labels, decoded, improves, move_to, touch
 from ..search.proposals cimport Proposals, propose, reserve
-from ..search.state cimport Entry, SearchState
+from ..search.state cimport Entry, Meeting, SearchState
 from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping
 
 
@@ -49,7 +49,7 @@ ctypedef fused Estimate:
     NoEstimate
     PlanarEstimate
     GeneralEstimate
-    LatticeEstimate
+    BalancedEstimate
     LandmarkEstimate
 
 
@@ -186,9 +186,24 @@ cdef inline bint relax_compass(
     return True
 
 
+cdef inline void note_meetings(
+    const SearchState* search, const Stepping* stepping, const Entry* entries, int count
+) noexcept nogil:
+    cdef uint32_t cell
+    cdef double cost
+    cdef int index
+    for index in range(count):
+        cell = entries[index].node
+        cost = decoded(search.dense.cost[cell]) + decoded(stepping.opposite[cell])
+        if rarely(cost < stepping.meeting.cost):
+            stepping.meeting[0] = Meeting(cost, cell)
+
+
 cdef inline Status relax(
     SearchState* search, World* world, const Entry* entries, int count
 ) noexcept nogil:
+    if world.stepping.opposite != NULL:
+        note_meetings(search, &world.stepping, entries, count)
     if World is ListedSteps:
         return RUNNING if relax_listed(search, &world.stepping, entries, count) else NO_MEMORY
     else:

@@ -1,0 +1,17 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .terrain import Terrain
+
+def field(
+    terrain: Terrain,
+    cells: object,
+    role: str,
+    max_cost: float,
+    workers: int | None,
+    *,
+    backwards: bool,
+    with_moves: bool,
+) -> tuple[NDArray[np.float64], Any]: ...

@@ -1,0 +1,62 @@
+# The estimate for a search from both ends: half the distance ahead, less half the distance behind.
+#
+# The two sides' estimates then cancel, so their keys at any cell add up to the cost through it.
+# Ikeda and others, "A Fast Algorithm for Finding Better Routes by AI Search Techniques", 1994.
+
+from libc.stdint cimport int64_t, uint32_t
+
+from ..base.platform cimport rarely
+from ..base.vectors cimport add, f64x4, greater, multiply, splat, square_root, subtract, without
+from ..grid.graph cimport Graph, Metric
+from .distance cimport PlanarEstimate, init_planar, planar_distance
+
+
+cdef struct BalancedEstimate:
+    PlanarEstimate ahead
+    PlanarEstimate behind
+    const Metric* metric
+
+
+cdef inline void init_balanced(
+    BalancedEstimate* forward, BalancedEstimate* backward, const Graph* grid, const Metric* metric,
+    int64_t start, const int64_t* goals, int64_t count,
+) noexcept nogil:
+    init_planar(&forward.ahead, grid, metric, goals, count)
+    init_planar(&forward.behind, grid, metric, &start, 1)
+    forward.metric = metric
+    backward[0] = BalancedEstimate(forward.behind, forward.ahead, metric)
+
+
+cdef inline double balanced_distance(
+    const BalancedEstimate* estimate, uint32_t cell
+) noexcept nogil:
+    return 0.5 * (planar_distance(&estimate.ahead, cell) - planar_distance(&estimate.behind, cell))
+
+
+cdef inline f64x4 gaps_to_span(f64x4 positions, double centre, double half) noexcept nogil:
+    cdef f64x4 apart = without(splat(-0.0), subtract(positions, splat(centre)))
+    return greater(subtract(apart, splat(half)), splat(0))
+
+
+cdef inline f64x4 distances_to_box(
+    const PlanarEstimate* box, const Metric* metric, f64x4 rows, f64x4 cols
+) noexcept nogil:
+    rows = gaps_to_span(rows, box.row, box.half_height)
+    cols = gaps_to_span(cols, box.col, box.half_width)
+    if rarely(metric.facets == 0):
+        rows = multiply(rows, splat(metric.per_row[0]))
+        cols = multiply(cols, splat(metric.per_col[0]))
+        return square_root(add(multiply(rows, rows), multiply(cols, cols)))
+    return greater(
+        add(multiply(rows, splat(box.per_row[0])), multiply(cols, splat(box.per_col[0]))),
+        add(multiply(rows, splat(box.per_row[1])), multiply(cols, splat(box.per_col[1]))),
+    )
+
+
+cdef inline f64x4 balanced_distances(
+    const BalancedEstimate* estimate, f64x4 rows, f64x4 cols
+) noexcept nogil:
+    return multiply(splat(0.5), subtract(
+        distances_to_box(&estimate.ahead, estimate.metric, rows, cols),
+        distances_to_box(&estimate.behind, estimate.metric, rows, cols),
+    ))

@@ -1,0 +1,258 @@
+# Setting a search up for one of a strategy's methods: its world, its estimate and its order.
+
+from libc.math cimport INFINITY, nextafter
+from libc.stdint cimport int64_t
+
+from ..base.buffers cimport Cells
+from ..base.rounding cimport Limit, tie_share
+from ..estimates.balanced cimport BalancedEstimate
+from ..estimates.distance cimport (
+    MAX_BOXES, GeneralEstimate, PlanarEstimate, init_general, init_planar, is_planar,
+)
+from ..estimates.landmarks cimport LandmarkEstimate, init_landmarks
+from ..grid.graph cimport Graph, Metric, is_open
+from ..search.bucket_tuning cimport no_tuning, start_tuning
+from ..search.frontier cimport set_width
+from ..search.labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
+from ..search.proposals cimport propose, reserve
+from ..search.state cimport SearchState, free_search, reset_search, search_bytes, seed_sparse
+from ..search.table cimport intern
+from ..worlds.cells cimport Stepping, init_stepping
+from ..worlds.jumps cimport Jumping, init_jumping
+from ..worlds.tiles.handover cimport mark_frontier
+from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes, init_lanes, new_lanes
+from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
+from ..worlds.tiles.world cimport TileWorld, Tiling, seed_tile
+from .options cimport DIJKSTRA, GREEDY, Options, Query
+from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
+
+
+cdef enum WorldKind:
+    FOUR_STEPS
+    EIGHT_STEPS
+    LISTED_STEPS
+    FOUR_JUMPS
+    EIGHT_JUMPS
+    TILE_WORLD
+
+
+# A search, and all that the loop may be given with it.
+cdef struct Side:
+    WorldKind world
+    EstimateKind estimate
+    Stepping stepping
+    Jumping jumping
+    TileWorld tile_world
+    Tiling tiling
+    PlanarEstimate planar
+    GeneralEstimate general
+    LandmarkEstimate landmarks
+    BalancedEstimate balanced
+    SearchState search
+
+# One search for some targets, with the options that hold for it.
+cdef struct Leg:
+    const Graph* grid
+    const Query* query
+    Options options
+    Cells targets
+    Strategy strategy
+    Limit limit
+
+
+cdef inline void order_hastily(SearchState* search, const Leg* leg) noexcept nogil:
+    cdef double lowest = leg.grid.summary.lowest
+    search.first_goal_wins = True
+    if leg.options.algorithm == GREEDY:
+        search.cost_factor = 0
+        search.frozen = PENDING | EXPANDED
+        return
+    search.scale = lowest
+    search.greed = min(leg.options.greed, 1e9)  # keys must stay finite
+    search.frozen = EXPANDED
+    # The bound survives disorder of up to (greed - 1) times the cheapest step, and no more.
+    set_width(&search.frontier, min(search.greed - 1, 1) * lowest * leg.grid.moves.shortest)
+    search.frontier.keys_fall = True
+    search.tuning = no_tuning()
+
+
+cdef inline void order_by_buckets(SearchState* search, const Graph* grid, double share) noexcept nogil:
+    """They begin at this share of a small step, and are tuned from there."""
+    search.scale = search.safe_scale = grid.summary.lowest
+    set_width(&search.frontier, share * grid.summary.small * grid.moves.shortest)
+    search.tuning = start_tuning(grid.rows * grid.cols)
+
+
+cdef inline void order_optimally(SearchState* search, const Leg* leg) noexcept nogil:
+    cdef const Strategy* strategy = &leg.strategy
+    # The better the estimate, the closer the keys.
+    order_by_buckets(search, leg.grid, 1.0 / ((1 + strategy.dives) * (1 + strategy.uses_landmarks)))
+    search.scale, search.overestimate = strategy.scale, strategy.overestimate
+    if strategy.dives and not (strategy.uses_landmarks and leg.grid.landmarks.rounding):
+        # If the newest route is blocked, batches grow with the work, which keeps the ties followed
+        # in vain in proportion to it. Rounded potentials hide ties.
+        search.dive_steps = strategy.steps
+        search.dive_rate = 3.0 / (strategy.steps + 1)
+
+
+cdef inline void limit_cost(SearchState* search, const Leg* leg) noexcept nogil:
+    if leg.grid.moves.whole_lengths:
+        search.margin = 1
+    if leg.limit.allowed < INFINITY:
+        search.max_cost = leg.limit.allowed
+        search.bound = nextafter(search.max_cost * (1 + tie_share()) + search.overestimate, INFINITY)
+
+
+cdef inline const Metric* metric_of(const Leg* leg) noexcept nogil:
+    return &leg.grid.moves.metrics[<int>leg.options.heuristic]
+
+
+cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
+    cdef const Metric* metric = metric_of(leg)
+    cdef const Cells* targets = &leg.targets
+    cdef bint hasty = side.search.first_goal_wins
+    if leg.options.algorithm == DIJKSTRA:
+        side.estimate = NO_ESTIMATE
+    elif leg.strategy.uses_landmarks and not hasty:
+        side.estimate = LANDMARKS
+        init_landmarks(&side.landmarks, leg.grid, metric, targets.items, targets.size)
+    # A box for each goal is slow, and only worth it where an exact estimate lets the search dive.
+    elif is_planar(leg.grid, metric) and not (
+        1 < targets.size <= MAX_BOXES and (leg.strategy.dives or hasty)
+    ):
+        side.estimate = PLANAR
+        init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
+    else:
+        side.estimate = GENERAL
+        init_general(&side.general, leg.grid, metric, targets.items, targets.size)
+
+
+cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcept nogil:
+    """Every route pays for a sole goal's cell, so a dear one need not hold up the search."""
+    cdef SearchState* search = &side.search
+    search.watched_goal = goal
+    if (side.estimate == PLANAR or side.estimate == GENERAL) and grid.weights[goal] > search.scale:
+        search.goal_surcharge = (
+            (grid.weights[goal] - search.scale) * grid.moves.share_entered * grid.moves.shortest
+        )
+
+
+cdef inline void init_search(Side* side, const Leg* leg, bint hasty) noexcept nogil:
+    reset_search(&side.search)
+    if hasty:
+        order_hastily(&side.search, leg)
+    else:
+        order_optimally(&side.search, leg)
+    limit_cost(&side.search, leg)
+    init_estimate(side, leg)
+
+
+cdef inline bint use_cells(Side* side, const Leg* leg, bint backwards, bint huge_pages) noexcept nogil:
+    cdef const Graph* grid = leg.grid
+    if grid.moves.compass == 0 or leg.options.algorithm == GREEDY:  # it tries moves in order
+        side.world = LISTED_STEPS
+    else:
+        side.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS
+    init_stepping(&side.stepping, grid, backwards, side.search.margin)
+    side.search.labels = &side.search.dense
+    return reserve_dense(&side.search.dense, grid.rows * grid.cols, grid.moves.count, huge_pages)
+
+
+cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept nogil:
+    """False, here and below, when memory runs out."""
+    cdef SearchState* search = &side.search
+    cdef const Query* query = leg.query
+    cdef int64_t index
+    init_search(side, leg, hasty)
+    if leg.targets.size == 1 and leg.strategy.steps > 0 and not (hasty or leg.options.single_steps):
+        watch_goal(side, leg.grid, leg.targets.items[0])
+    # Many sliced searches may be paused at once, so theirs is to follow the area closely.
+    if not use_cells(side, leg, leg.options.backwards, not leg.options.single_steps):
+        return False
+    if not reserve(&search.proposals, query.start_count):
+        return False
+    for index in range(query.start_count):
+        if leg.options.closest or is_open(leg.grid.weights[query.starts[index]]):
+            propose(&search.proposals, query.starts[index], 0, 0, True)
+    for index in range(leg.targets.size):
+        touch(search.labels, leg.targets.items[index])
+        search.labels.state[leg.targets.items[index]] = GOAL
+    return True
+
+
+cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
+    cdef int64_t goal = leg.targets.items[0]
+    init_search(side, leg, False)
+    if not seed_sparse(&side.search, leg.query.starts[0]):
+        return False
+    side.world = FOUR_JUMPS if leg.grid.moves.compass == 4 else EIGHT_JUMPS
+    init_jumping(&side.jumping, leg.grid, goal, leg.strategy.steps)
+    side.search.labels.state[intern(&side.search.table, goal)] = GOAL
+    return True
+
+
+cdef inline bint launch_tiles(
+    Side* side, const Leg* leg, int sense, const int64_t* seeds, int64_t count, double origin
+) noexcept nogil:
+    """The side's tile world must already say how it meets another, and with what estimate."""
+    cdef SearchState* search = &side.search
+    cdef TileWorld* world = &side.tile_world
+    cdef int64_t index
+    reset_search(search)
+    search.abreast = ABREAST
+    search.labels = &search.dense
+    side.world = TILE_WORLD
+    side.tiling.work = side.tiling.busy = 0
+    world.tiling = &side.tiling
+    world.sense = sense
+    world.lanes = world.lanes if world.lanes != NULL else new_lanes()
+    if world.lanes == NULL or not reset_store(&side.tiling.tiles, leg.grid, leg.query.field):
+        return False
+    init_lanes(world.lanes, leg.grid.moves, sense)
+    if not reserve_dense(&search.dense, side.tiling.tiles.count, 0, True):
+        return False
+    for index in range(count):
+        if is_open(leg.grid.weights[seeds[index]]):
+            if not seed_tile(search, world, seeds[index], origin):
+                return False
+    return True
+
+
+cdef inline bint launch_field_tiles(Side* side, const Leg* leg) noexcept nogil:
+    cdef const Query* query = leg.query
+    side.tile_world.nudging = False
+    side.tile_world.scale = 0
+    side.tile_world.opposite = NULL
+    if not launch_tiles(side, leg, 1 - 2 * leg.options.backwards, query.starts, query.start_count, 0):
+        return False
+    limit_cost(&side.search, leg)
+    return True
+
+
+cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) noexcept nogil:
+    """Make ready for cells to take the tiles' costs."""
+    cdef SearchState* search = &side.search
+    mark_frontier(&side.tiling.tiles, &search.dense)
+    reset_search(search)
+    order_by_buckets(search, leg.grid, 1)
+    side.estimate = BALANCED if side.tile_world.scale > 0 else NO_ESTIMATE
+    if leg.query.field != NULL:
+        limit_cost(search, leg)
+    # A field's costs are to be those that tiles would have reached, to the bit.
+    if leg.query.field != NULL or leg.grid.moves.whole_lengths:
+        search.margin = 1
+    return use_cells(side, leg, side.tile_world.sense < 0, huge_pages)
+
+
+cdef inline size_t side_bytes(const Side* side) noexcept nogil:
+    return (
+        search_bytes(&side.search) + store_bytes(&side.tiling.tiles)
+        + (sizeof(Lanes) if side.tile_world.lanes != NULL else 0)
+    )
+
+
+cdef inline void free_side(Side* side) noexcept nogil:
+    free_search(&side.search)
+    free_store(&side.tiling.tiles)
+    free_lanes(side.tile_world.lanes)
+    side.tile_world.lanes = NULL

@@ -1,0 +1,133 @@
+# How to search: a pure function of the map's summary and the query, never of earlier queries.
+
+from libc.stdint cimport INT64_MAX, int64_t
+
+from ..base.buffers cimport Cells
+from ..base.rounding cimport few_roundings, limit_margin
+from ..grid.graph cimport TIGHTEST, Graph, MoveSet, Summary, gap, is_open, row_of
+from ..grid.landmark_table cimport landmarks_hold
+from ..worlds.tiles.store cimport SIDE
+from .options cimport ASTAR, GREEDY, Options
+
+
+cdef enum:
+    # Up to this many steps apart, cells are done before jumps or tiles would have paid off.
+    SHORT_QUERY = 24
+    CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
+    NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
+    MOST_LANDMARK_GOALS = 1024  # each is read for every query, and many leave no bound
+
+cdef enum Method:
+    NO_METHOD
+    HASTY_STEPS  # cells, each once, in an order that greed has bent
+    FEW_STEPS  # cells, for a trial
+    STEPS
+    JUMPS
+    TILES  # from both ends, unless it is a field
+    HANDOVER  # of the tiles' costs
+    STEPS_AFTER_TILES
+
+cdef enum EstimateKind:
+    NO_ESTIMATE
+    PLANAR
+    GENERAL
+    LANDMARKS
+    BALANCED
+
+
+cdef struct Strategy:
+    Method methods[7]  # each gives way to the next, if it stops paying or cannot answer
+    int64_t trial  # expansions for FEW_STEPS
+    int64_t steps  # from the start to the nearest target, on open ground
+    bint uses_landmarks
+    double scale  # what a unit of length is estimated to cost,
+    double overestimate  # and by how much in all that may be too high
+    bint dives  # so many routes tie that it pays to follow the newest
+    bint exact_sums  # no cost within `max_cost` is rounded
+    bint free_steps  # a step may add nothing to a sum
+
+
+cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcept nogil:
+    """The steps between two cells on open ground."""
+    cdef int64_t a_row = row_of(grid, a)
+    cdef int64_t b_row = row_of(grid, b)
+    cdef int64_t rows = gap(a_row, b_row, grid.rows, grid.moves.wrap_rows)
+    cdef int64_t cols = gap(
+        a - a_row * grid.cols, b - b_row * grid.cols, grid.cols, grid.moves.wrap_cols
+    )
+    return rows + cols if grid.moves.compass == 4 else max(rows, cols)
+
+
+cdef inline void judge_costs(
+    Strategy* strategy, const Graph* grid, const Options* options
+) noexcept nogil:
+    cdef const Summary* summary = &grid.summary
+    cdef const MoveSet* moves = grid.moves
+    cdef double overestimate = summary.shortfall * moves.longest * limit_margin()
+    cdef double dearest_path = <double>summary.highest * moves.longest * grid.rows * grid.cols
+    strategy.scale, strategy.overestimate = summary.lowest, 0
+    if options.algorithm == ASTAR and (
+        2 * overestimate < (summary.floor - summary.lowest) * moves.shortest * strategy.steps
+    ):
+        strategy.scale, strategy.overestimate = summary.floor, overestimate
+    strategy.dives = (
+        options.algorithm == ASTAR and summary.ties_likely and summary.lowest == summary.floor > 0
+    )
+    # Every weight is a multiple of the least positive one's last bit, and a double has 29 more.
+    strategy.exact_sums = moves.whole_lengths and (
+        options.max_cost <= summary.least_positive * 2.0 ** 28
+    )
+    strategy.free_steps = summary.lowest * moves.shortest <= dearest_path * few_roundings()
+
+
+cdef inline Strategy choose_strategy(
+    const Graph* grid, const Options* options, int64_t start, const Cells* targets
+) noexcept nogil:
+    """`start` is -1 for a field. With no targets, the search covers all that it can reach."""
+    cdef const Summary* summary = &grid.summary
+    cdef bint from_open = start < 0 or is_open(grid.weights[start])
+    cdef bint any_world = from_open and not options.single_steps and options.algorithm != GREEDY
+    cdef Strategy strategy
+    cdef Method* method = &strategy.methods[0]
+    cdef bint jumps, tiles
+    cdef int64_t index
+    strategy.steps = INT64_MAX if targets.size else 0
+    for index in range(targets.size):
+        strategy.steps = min(strategy.steps, steps_apart(grid, start, targets.items[index]))
+    judge_costs(&strategy, grid, options)
+    strategy.uses_landmarks = (  # a wall has no potentials
+        landmarks_hold(&grid.landmarks) and options.algorithm == ASTAR and from_open
+        and options.heuristic == TIGHTEST and targets.size <= MOST_LANDMARK_GOALS
+    )
+    jumps = (
+        any_world and options.algorithm == ASTAR and targets.size == 1
+        and grid.jumps.packed != NULL and summary.uniform and summary.has_walls
+    )
+    tiles = (
+        any_world and (start < 0 or targets.size > 0) and not strategy.uses_landmarks
+        and grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
+    )
+
+    # Where greed would be no quicker, the optimum keeps its promise too.
+    if options.algorithm == GREEDY or (
+        not jumps and options.greed >= 1.05 and options.greed * summary.lowest >= summary.floor > 0
+    ):
+        method = then(method, HASTY_STEPS)
+    strategy.trial = 0
+    if jumps and strategy.steps <= SHORT_QUERY:
+        strategy.trial = 4 * strategy.steps + 8
+    elif tiles and not jumps and start >= 0 and (strategy.dives or strategy.steps <= SHORT_QUERY):
+        strategy.trial = CHEAPEST_TILES + 2 * strategy.steps
+    if strategy.trial:
+        method = then(method, FEW_STEPS)
+    if jumps:
+        method = then(method, JUMPS)
+    if tiles:
+        method = then(then(then(method, TILES), HANDOVER), STEPS_AFTER_TILES)
+    then(then(method, STEPS), NO_METHOD)
+    return strategy
+
+
+cdef inline Method* then(Method* place, Method method) noexcept nogil:
+    place[0] = method
+    return place + 1

@@ -1,0 +1,1 @@
+"""The world whose nodes are tiles of cells."""

@@ -1,0 +1,297 @@
+# The loop over tiles. They work out their own keys, so it needs no estimate.
+#
+# Threads may share one search. Each holds the lock whenever it is in the loop, and lets go of it
+# while it visits. A visit may then read a rim while another writes it: any cost that it sees is
+# true, and whoever lowers one files the neighbour afterwards.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
+
+from ...base.locks cimport lock, unlock
+from ...base.platform cimport double_of, rarely
+from ...base.rounding cimport tie_bits
+from ...base.status cimport NO_MEMORY, RUNNING, Status
+from ...base.vectors cimport (
+    add, below, f64x4, from_lanes, greater, lane_bits, lesser, load, multiply, select, splat, store,
+    subtract, without,
+)
+from ...estimates.balanced cimport BalancedEstimate, balanced_distances
+from ...estimates.dispatch cimport (
+    NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
+)
+from ...grid.graph cimport Graph
+from ...search.labels cimport Labels, decoded, touch
+from ...search.proposals cimport Proposals, propose, reserve
+from ...search.state cimport Entry, Meeting, SearchState
+from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement
+from .loading cimport arrival, first_of_part, load_tiles, prefetch_weights, price_steps, save_tiles
+from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, top_of
+from .sweep cimport nudged, settle
+from .world cimport LOADING_WORK, TileWorld, Tiling
+
+
+cdef enum:
+    MOST_VISITS = 4 * ABREAST  # for each taking of the lock
+
+ctypedef TileWorld World
+ctypedef NoEstimate Estimate
+
+
+cdef struct Visits:
+    uint32_t nodes[MOST_VISITS]
+    double keys[MOST_VISITS]
+    Tile homes[MOST_VISITS]
+    Placement places[MOST_VISITS]
+    Tile neighbourhoods[MOST_VISITS * 9]
+    double offers[MOST_VISITS * 9]  # the key under which to file each neighbour
+
+
+cdef inline void copy_neighbourhood(Tile* out, const TileStore* tiles, int64_t node) noexcept nogil:
+    cdef int row
+    for row in range(3):
+        memcpy(out + 3 * row, &tiles.tiles[node + (row - 1) * tiles.across - 1], 3 * sizeof(Tile))
+
+
+cdef inline double cost_or_infinity(const Tile* tile, int row, int col) noexcept nogil:
+    return INFINITY if tile.costs == NULL else cost_in(tile, row, col)[0]
+
+
+cdef inline void face_the_search(Placement* place, const Tile* around) noexcept nogil:
+    """Mirror a tile so that its cheapest corner is at the top left."""
+    cdef double least = INFINITY
+    cdef double cost
+    cdef int corner, low, right
+    cdef int cheapest = 0
+    for corner in range(4):
+        low, right = corner >> 1, corner & 1
+        cost = min(
+            cost_or_infinity(&around[1 + 6 * low], low - 1, -right),
+            cost_or_infinity(&around[3 + 2 * right], -low, right - 1),
+        )
+        cheapest = corner if cost < least else cheapest
+        least = min(cost, least)
+    place.down, place.across = 1 - (cheapest & 2), 1 - 2 * (cheapest & 1)
+
+
+cdef inline f64x4 positions(const Placement* places, int index, bint of_rows) noexcept nogil:
+    """Where a row or a column of the lanes lies on the map."""
+    cdef double[ABREAST] found
+    cdef int lane
+    for lane in range(ABREAST):
+        if of_rows:
+            found[lane] = places[lane].top + from_tile_edge(index, places[lane].down)
+        else:
+            found[lane] = places[lane].left + from_tile_edge(index, places[lane].across)
+    return from_lanes(found[0], found[1], found[2], found[3])
+
+
+cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept nogil:
+    return index - 1 if direction > 0 else SIDE - index
+
+
+cdef inline f64x4 offer(
+    const TileWorld* world, const f64x4* frame, int drow, int dcol
+) noexcept nogil:
+    """Step out into one side or corner of the rim, and give the least key among its cells that
+    improve. `frame` is the row and column of the lanes' first cell, and the steps to the next."""
+    cdef Lanes* lanes = world.lanes
+    cdef int count = 1 if drow and dcol else SIDE
+    cdef int along_rows = dcol != 0 and drow == 0
+    cdef int along_cols = drow != 0 and dcol == 0
+    cdef int at = first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
+    cdef f64x4 least = splat(INFINITY)
+    cdef f64x4 cost, old, rows, cols
+    cdef f64x4 improved[SIDE]
+    cdef BalancedEstimate estimate
+    cdef int index
+    for index in range(count):
+        cost = lesser(arrival(lanes, at, -drow, -dcol), splat(INFINITY))
+        if lanes.diagonals and index > 0:
+            cost = lesser(arrival(lanes, at, -drow - along_rows, -dcol - along_cols), cost)
+        if lanes.diagonals and index < count - 1:
+            cost = lesser(arrival(lanes, at, -drow + along_rows, -dcol + along_cols), cost)
+        if world.nudging:
+            cost = nudged(cost)
+        old = load(&lanes.costs[at])
+        store(&lanes.costs[at], lesser(cost, old))  # for note_meeting
+        improved[index] = select(below(cost, old), cost, splat(INFINITY))
+        least = lesser(improved[index], least)
+        at += along_rows * DOWN + along_cols * ACROSS
+    if world.scale == 0 or not lane_bits(below(least, splat(INFINITY))):
+        return least
+    estimate = world.estimate[0]
+    rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
+    cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
+    least = splat(INFINITY)
+    for index in range(count):
+        cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
+        least = lesser(add(improved[index], cost), least)
+        if along_rows:
+            rows = add(rows, frame[2])
+        else:
+            cols = add(cols, frame[3])
+    return greater(least, splat(0))
+
+
+cdef inline void offer_to(
+    const TileWorld* world, const Placement* places, const f64x4* frame, double* offers,
+    int drow, int dcol,
+) noexcept nogil:
+    cdef double[ABREAST] keys
+    cdef int lane
+    # Keys that differ only by rounding become equal, so that the newest goes first.
+    store(keys, without(splat(double_of(tie_bits())), offer(world, frame, drow, dcol)))
+    for lane in range(ABREAST):
+        offers[9 * lane + 4 + 3 * drow * places[lane].down + dcol * places[lane].across] = keys[lane]
+
+
+cdef inline void note_meeting(const TileWorld* world, const Visits* visits, int first) noexcept nogil:
+    """Look for a cheaper way through the tiles or their rims to the search from the other end."""
+    cdef const Placement* places = &visits.places[first]
+    cdef Lanes* lanes = world.lanes
+    cdef Tile[ABREAST * 9] opposite
+    cdef f64x4 least = splat(world.meeting.cost)
+    cdef bint is_near = False
+    cdef int lane, at
+    for lane in range(ABREAST):
+        copy_neighbourhood(&opposite[9 * lane], world.opposite, visits.nodes[first + lane])
+    for at in range(ABREAST * 9):
+        is_near |= opposite[at].costs != NULL
+    if not is_near:
+        return
+    load_tiles(lanes.spare, lanes, opposite, places)
+    for at from 0 <= at < PLANE by ACROSS:
+        store(&lanes.spare[at], add(load(&lanes.costs[at]), load(&lanes.spare[at])))
+        least = lesser(load(&lanes.spare[at]), least)
+    if not lane_bits(below(least, splat(world.meeting.cost))):
+        return
+    for at in range(PLANE):
+        if rarely(lanes.spare[at] < world.meeting.cost):
+            lane = at % ABREAST
+            world.meeting[0] = Meeting(
+                lanes.spare[at],
+                (places[lane].top + from_tile_edge(at // DOWN, places[lane].down))
+                * world.opposite.grid.cols
+                + places[lane].left + from_tile_edge(at % DOWN // ACROSS, places[lane].across),
+            )
+
+
+cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits, int first) noexcept nogil:
+    """Returns the work that it took."""
+    cdef const Graph* grid = world.tiling.tiles.grid
+    cdef Placement* places = &visits.places[first]
+    cdef double* offers = &visits.offers[9 * first]
+    cdef Lanes* lanes = world.lanes
+    cdef f64x4 frame[4]
+    cdef int64_t rows_swept
+    cdef int lane
+    for lane in range(ABREAST):
+        prefetch_weights(grid, &places[lane])
+        face_the_search(&places[lane], &visits.neighbourhoods[9 * (first + lane)])
+    load_tiles(lanes.costs, lanes, &visits.neighbourhoods[9 * first], places)
+    price_steps(lanes, grid, places)
+    rows_swept = settle(lanes, world.nudging)
+    save_tiles(lanes, &visits.homes[first], places)
+    frame[0], frame[1] = positions(places, 0, True), positions(places, 0, False)
+    frame[2] = subtract(positions(places, 1, True), frame[0])
+    frame[3] = subtract(positions(places, 1, False), frame[1])
+    for lane in range(ABREAST * 9):
+        offers[lane] = INFINITY
+    offer_to(world, places, frame, offers, -1, 0)
+    offer_to(world, places, frame, offers, 0, -1)
+    offer_to(world, places, frame, offers, 0, 1)
+    offer_to(world, places, frame, offers, 1, 0)
+    for lane in range(4 if lanes.diagonals else 0):
+        offer_to(world, places, frame, offers, (lane & 2) - 1, 2 * (lane & 1) - 1)
+    if world.opposite != NULL:
+        note_meeting(world, visits, first)
+    return rows_swept + LOADING_WORK
+
+
+cdef inline int claim_tiles(
+    SearchState* search, TileStore* tiles, Visits* visits, const Entry* entries, int count
+) noexcept nogil:
+    """How many of the entries are now this thread's to visit, or -1 if memory has run out."""
+    cdef int claimed = 0
+    cdef Tile* tile
+    cdef uint32_t node
+    cdef int index
+    for index in range(count):
+        node = entries[index].node
+        tile = &tiles.tiles[node]
+        visits.keys[claimed] = decoded(search.dense.cost[node])
+        search.dense.cost[node] = 0
+        if tile.busy:
+            tile.wanted_again = True
+            continue
+        visits.homes[claimed] = tile[0] if tile.costs != NULL else find_room(tiles, node)
+        if visits.homes[claimed].costs == NULL:
+            return -1
+        tile.busy = True
+        visits.nodes[claimed] = node
+        claimed += 1
+    # Spare lanes repeat the last tile.
+    for index in range((claimed + ABREAST - 1) // ABREAST * ABREAST):
+        node = visits.nodes[index] = visits.nodes[min(index, claimed - 1)]
+        visits.homes[index] = visits.homes[min(index, claimed - 1)]
+        visits.places[index] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
+        copy_neighbourhood(&visits.neighbourhoods[9 * index], tiles, node)
+    return claimed
+
+
+cdef inline Status relax(
+    SearchState* search, World* world, const Entry* entries, int count
+) noexcept nogil:
+    cdef Tiling* tiling = world.tiling
+    cdef TileStore* tiles = &tiling.tiles
+    cdef Visits visits
+    cdef int64_t work = 0
+    cdef int index, part
+    cdef uint32_t node
+    cdef double key
+    count = claim_tiles(search, tiles, &visits, entries, count)
+    if count < 0:
+        return NO_MEMORY
+    tiling.busy += count
+    unlock(tiling.lock)
+    for index from 0 <= index < count by ABREAST:
+        work += visit_abreast(world, &visits, index)
+    lock(tiling.lock)
+    tiling.busy -= count
+    tiling.work += work
+    if not reserve(&search.proposals, 9 * count):
+        return NO_MEMORY
+    for index in range(count):
+        node = visits.nodes[index]
+        if tiles.tiles[node].wanted_again:
+            visits.offers[9 * index + 4] = visits.keys[index]
+        tiles.tiles[node] = visits.homes[index]
+        for part in range(9):
+            key = visits.offers[9 * index + part]
+            propose(
+                &search.proposals, node + (part // 3 - 1) * tiles.across + part % 3 - 1, 0, key,
+                key < INFINITY,
+            )
+    return RUNNING
+
+
+cdef inline uint32_t cell_of(const SearchState* _search, uint32_t node) noexcept nogil:
+    return node
+
+
+cdef inline const uint32_t* proposed_cells(SearchState* search) noexcept nogil:
+    return search.proposals.node
+
+
+cdef inline void note_way_back(
+    SearchState* _search, Labels* labels, const Proposals* proposals, int64_t index, bint _better
+) noexcept nogil:
+    touch(labels, proposals.node[index])
+
+
+cdef inline uint32_t way_back(SearchState* _search, uint32_t _node) noexcept nogil:
+    return 0
+
+
+include "../../search/loop.pxi"

@@ -1,0 +1,95 @@
+# The world whose nodes are tiles, for 4 and 8 moves.
+#
+# After Block A* (Yap and others, 2011) and the heap-cell method (Chacon and Vladimirsky, 2012).
+# Visiting a tile settles its cells, given its rim. A neighbour is filed if one of its cells would
+# improve, under the least key of those cells, so a tile's key is a true lower bound. A tile's label
+# is that key, and only while it waits.
+
+from cpython.pythread cimport PyThread_type_lock
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+from ...base.rounding cimport Limit, within
+from ...estimates.balanced cimport BalancedEstimate, balanced_distance
+from ...grid.graph cimport row_of
+from ...search.proposals cimport propose, reserve
+from ...search.state cimport Meeting, SearchState
+from .lanes cimport Lanes
+from .store cimport SIDE, TILE_CELLS, Tile, TileStore, cost_in, find_room, tile_at
+
+
+cdef enum:
+    # Work is counted in rows swept, at about the time of two cells' expansions each.
+    LOADING_WORK = 90  # of one set of lanes
+    WORK_OF_CELLS = 250  # expanding a tile's cells one by one, on ground that is bad for tiles
+    SPARE_WORK = 3000  # the first visits are dear, as they leave lanes empty
+
+
+cdef struct Tiling:
+    TileStore tiles
+    int64_t work
+    int busy  # how many tiles are being visited
+    PyThread_type_lock lock  # of all this and the search, if threads share them; else NULL
+
+# One thread's view.
+cdef struct TileWorld:
+    Tiling* tiling
+    Lanes* lanes
+    int sense
+    # A way back is found from the costs alone, so they must fall at every step. If a step could be
+    # free, or lost in rounding, each is nudged up by the last bit of its sum.
+    bint nudging
+    const BalancedEstimate* estimate
+    double scale  # 0 for no estimate
+    const TileStore* opposite  # the search from the other end, or NULL
+    Meeting* meeting
+
+
+cdef inline bint tiles_pay(const Tiling* tiling) noexcept nogil:
+    return tiling.work < SPARE_WORK + WORK_OF_CELLS * tiling.tiles.used.size
+
+
+cdef inline bint seed_tile(
+    SearchState* search, TileWorld* world, int64_t cell, double cost
+) noexcept nogil:
+    cdef TileStore* tiles = &world.tiling.tiles
+    cdef int64_t row = row_of(tiles.grid, cell)
+    cdef int64_t col = cell - row * tiles.grid.cols
+    cdef int64_t node = tile_at(tiles, row, col)
+    cdef Tile* tile = &tiles.tiles[node]
+    cdef double key = 0
+    cdef int index
+    if tile.costs == NULL:
+        tile[0] = find_room(tiles, node)
+        if tile.costs == NULL or not reserve(&search.proposals, 1):
+            return False
+        for index in range(TILE_CELLS):
+            cost_in(tile, index // SIDE, index)[0] = INFINITY
+        if world.scale > 0:  # low enough for any other seed in this tile
+            key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
+        propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
+    cost_in(tile, row, col)[0] = cost
+    return True
+
+
+cdef inline void finish_rows(
+    const TileStore* tiles, int64_t first, int64_t end, const Limit* limit
+) noexcept nogil:
+    """Complete these rows of a field whose search has ended."""
+    cdef int64_t cols = tiles.grid.cols
+    cdef const Tile* tile
+    cdef const double* costs
+    cdef double* out
+    cdef int64_t row, left, col
+    for row in range(first, end):
+        tile = &tiles.tiles[tile_at(tiles, row, 0)]
+        for left from 0 <= left < cols by SIDE:
+            out = tiles.field + row * cols + left
+            if tile.costs == NULL:
+                for col in range(min(SIDE, cols - left)):
+                    out[col] = INFINITY
+            elif limit.stated < INFINITY or cost_in(tile, row, 0) != out:
+                costs = cost_in(tile, row, 0)
+                for col in range(min(SIDE, cols - left)):
+                    out[col] = within(limit, costs[col])
+            tile += 1
