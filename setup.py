@@ -37,6 +37,7 @@ INLINING = [
     "--param=inline-unit-growth=400",
     "--param=max-inline-insns-single=1000",
     "--param=large-function-growth=400",
+    "--param=max-completely-peeled-insns=1000",  # a tile's row
 ]
 IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 # platform.h checks at run time for all that these allow.

@@ -61,9 +61,23 @@ FG_INLINE f64x4 fg_square_root(f64x4 v) { return _mm256_sqrt_pd(v); }
 FG_INLINE f64x4 fg_select(f64x4 mask, f64x4 a, f64x4 b) { return _mm256_blendv_pd(b, a, mask); }
 FG_INLINE int fg_lane_bits(f64x4 mask) { return _mm256_movemask_pd(mask); }
 FG_INLINE int fg_any_bit(f64x4 v) { return !_mm256_testz_si256(_mm256_castpd_si256(v), _mm256_castpd_si256(v)); }
-FG_INLINE void fg_scatter(double *a, double *b, double *c, double *d, f64x4 v) {
-    __m128d low = _mm256_castpd256_pd128(v), high = _mm256_extractf128_pd(v, 1);
-    _mm_storel_pd(a, low), _mm_storeh_pd(b, low), _mm_storel_pd(c, high), _mm_storeh_pd(d, high);
+FG_INLINE void fg_unzip(f64x4 *out, f64x4 ac, f64x4 bd) { out[0] = _mm256_unpacklo_pd(ac, bd), out[1] = _mm256_unpackhi_pd(ac, bd); }
+FG_INLINE f64x4 fg_two_pairs(const double *low, const double *high) {
+    return _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(low)), _mm_loadu_pd(high), 1);
+}
+FG_INLINE f64x4 fg_two_float_pairs(const float *low, const float *high) {
+    return _mm256_cvtps_pd(_mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)low)), (const __m64 *)high));
+}
+FG_INLINE void fg_load_pairs(f64x4 *out, const double *a, const double *b, const double *c, const double *d) {
+    fg_unzip(out, fg_two_pairs(a, c), fg_two_pairs(b, d));
+}
+FG_INLINE void fg_widen_pairs(f64x4 *out, const float *a, const float *b, const float *c, const float *d) {
+    fg_unzip(out, fg_two_float_pairs(a, c), fg_two_float_pairs(b, d));
+}
+FG_INLINE void fg_store_pairs(double *a, double *b, double *c, double *d, f64x4 firsts, f64x4 seconds) {
+    f64x4 ac = _mm256_unpacklo_pd(firsts, seconds), bd = _mm256_unpackhi_pd(firsts, seconds);
+    _mm_storeu_pd(a, _mm256_castpd256_pd128(ac)), _mm_storeu_pd(c, _mm256_extractf128_pd(ac, 1));
+    _mm_storeu_pd(b, _mm256_castpd256_pd128(bd)), _mm_storeu_pd(d, _mm256_extractf128_pd(bd, 1));
 }
 
 #define FG_KEPT(X) X(0,0,0,0) X(0,0,0,0) X(1,0,0,0) X(0,1,0,0) X(2,0,0,0) X(0,2,0,0) X(1,2,0,0) \
@@ -98,6 +112,9 @@ typedef __m128 f32x4;
 #define fg_half_load _mm_loadu_pd
 #define fg_half_store _mm_storeu_pd
 #define fg_half_widened(a, b) _mm_cvtps_pd(_mm_unpacklo_ps(_mm_set_ss(a), _mm_set_ss(b)))
+#define fg_half_widen_pair(at) _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)(at))))
+#define fg_half_firsts _mm_unpacklo_pd
+#define fg_half_seconds _mm_unpackhi_pd
 #define fg_half_root _mm_sqrt_pd
 #define fg_half_scatter(a, b, v) (_mm_storel_pd(a, v), _mm_storeh_pd(b, v))
 #define fg_half_bits _mm_movemask_pd
@@ -124,6 +141,9 @@ typedef float32x4_t f32x4;
 #define fg_half_load vld1q_f64
 #define fg_half_store vst1q_f64
 #define fg_half_widened(a, b) vcvt_f64_f32(vset_lane_f32(b, vdup_n_f32(a), 1))
+#define fg_half_widen_pair(at) vcvt_f64_f32(vld1_f32(at))
+#define fg_half_firsts vzip1q_f64
+#define fg_half_seconds vzip2q_f64
 #define fg_half_root vsqrtq_f64
 #define fg_half_scatter(a, b, v) (vst1q_lane_f64(a, v, 0), vst1q_lane_f64(b, v, 1))
 #define fg_half_bits(v) (int)((vgetq_lane_u64(FG_U(v), 0) & 1) | (vgetq_lane_u64(FG_U(v), 1) & 2))
@@ -153,6 +173,9 @@ FG_INLINE f64x2 fg_half_lanes(double a, double b) { f64x2 v = {{a, b}}; return v
 #define fg_half_load(at) fg_half_lanes((at)[0], (at)[1])
 #define fg_half_store(at, v) fg_half_scatter(at, (at) + 1, v)
 #define fg_half_widened fg_half_lanes
+#define fg_half_widen_pair fg_half_load
+#define fg_half_firsts(a, b) fg_half_lanes(a.lane[0], b.lane[0])
+#define fg_half_seconds(a, b) fg_half_lanes(a.lane[1], b.lane[1])
 #define fg_half_root(v) fg_half_lanes(sqrt(v.lane[0]), sqrt(v.lane[1]))
 #define fg_half_scatter(a, b, v) (*(a) = v.lane[0], *(b) = v.lane[1])
 #define fg_half_bits(v) (int)((FG_U(v.lane[0]) & 1) | (FG_U(v.lane[1]) & 2))
@@ -188,13 +211,23 @@ FG_INLINE f64x4 fg_square_root(f64x4 v) FG_JOINED(f64x4, fg_half_root(v.low), fg
 FG_INLINE f64x4 fg_select(f64x4 mask, f64x4 a, f64x4 b) { return fg_either(fg_both(mask, a), fg_without(mask, b)); }
 FG_INLINE int fg_lane_bits(f64x4 mask) { return fg_half_bits(mask.low) | fg_half_bits(mask.high) << 2; }
 FG_INLINE int fg_any_bit(f64x4 v) { f64x2 folded = fg_half_either(v.low, v.high); return fg_half_any(folded); }
-FG_INLINE void fg_scatter(double *a, double *b, double *c, double *d, f64x4 v) {
-    fg_half_scatter(a, b, v.low);
-    fg_half_scatter(c, d, v.high);
-}
 FG_INLINE void fg_store_kept(double *at, f64x4 v, int lanes) {
     double *second = at + (lanes & 1), *third = second + (lanes >> 1 & 1);
-    fg_scatter(at, second, third, third + (lanes >> 2 & 1), v);
+    fg_half_scatter(at, second, v.low);
+    fg_half_scatter(third, third + (lanes >> 2 & 1), v.high);
+}
+FG_INLINE void fg_unzip(f64x4 *out, f64x2 a, f64x2 b, f64x2 c, f64x2 d) {
+    out[0].low = fg_half_firsts(a, b), out[0].high = fg_half_firsts(c, d);
+    out[1].low = fg_half_seconds(a, b), out[1].high = fg_half_seconds(c, d);
+}
+#define fg_load_pairs(out, a, b, c, d) fg_unzip(out, fg_half_load(a), fg_half_load(b), fg_half_load(c), fg_half_load(d))
+#define fg_widen_pairs(out, a, b, c, d) \
+    fg_unzip(out, fg_half_widen_pair(a), fg_half_widen_pair(b), fg_half_widen_pair(c), fg_half_widen_pair(d))
+FG_INLINE void fg_store_pairs(double *a, double *b, double *c, double *d, f64x4 firsts, f64x4 seconds) {
+    f64x4 zipped[2];
+    fg_unzip(zipped, firsts.low, seconds.low, firsts.high, seconds.high);
+    fg_half_store(a, zipped[0].low), fg_half_store(b, zipped[1].low);
+    fg_half_store(c, zipped[0].high), fg_half_store(d, zipped[1].high);
 }
 
 FG_ON_HALVES(f32x8, lesser8) FG_ON_HALVES(f32x8, greater8) FG_ON_HALVES(f32x8, below8) FG_ON_HALVES(f32x8, both8)

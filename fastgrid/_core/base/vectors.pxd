@@ -12,7 +12,16 @@ cdef extern from "vectors.h" nogil:
     f64x4 widened "fg_widened"(float a, float b, float c, float d)
     f64x4 load "fg_load"(const double* at)
     void store "fg_store"(double* at, f64x4 vector)
-    void scatter "fg_scatter"(double* a, double* b, double* c, double* d, f64x4 vector)
+    # Between two neighbours at each of four places, and a vector of firsts and one of seconds.
+    void load_pairs "fg_load_pairs"(
+        f64x4* out, const double* a, const double* b, const double* c, const double* d
+    )
+    void widen_pairs "fg_widen_pairs"(
+        f64x4* out, const float* a, const float* b, const float* c, const float* d
+    )
+    void store_pairs "fg_store_pairs"(
+        double* a, double* b, double* c, double* d, f64x4 firsts, f64x4 seconds
+    )
     # Writes the lanes that have a bit, packed together, and anything in the rest of four places.
     void store_kept "fg_store_kept"(double* at, f64x4 vector, int lanes)
 

@@ -10,6 +10,7 @@ from ..query.launch cimport Side, free_side, side_bytes
 from ..query.stages cimport Job, resume, slice_for
 from ..search.labels cimport CHUNK, free_dense, wipe_dense
 from ..search.route cimport drop_route
+from ..worlds.tiles.lanes cimport Lanes, free_lanes
 from ..worlds.tiles.store cimport free_chunks
 
 from ..base.crew import count_workers
@@ -39,7 +40,7 @@ cdef Status run_slice(void* context) noexcept nogil:
 cdef size_t job_bytes(const Job* job) noexcept nogil:
     return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
         job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
-    )
+    ) + sizeof(Lanes) * (job.leg.lanes != NULL)
 
 
 @cython.final
@@ -55,6 +56,7 @@ cdef class Workspace:
         if self.job != NULL:
             free_side(&self.job.sides[0])
             free_side(&self.job.sides[1])
+            free_lanes(self.job.leg.lanes)
             drop_route(&self.job.route)
             free(self.job.leg.targets.items)
             free(self.job.enclosure.items)

@@ -73,6 +73,7 @@ cdef struct Summary:
     bint uniform  # every open cell costs `lowest`
     bint has_walls
     bint ties_likely  # many cells cost exactly `floor`
+    bint mostly_floor  # so many do, and so few are walls, that a route seldom has to turn aside
 
 # The rows of a map, or its columns, as bits, with a border of walls all round.
 cdef struct Lines:

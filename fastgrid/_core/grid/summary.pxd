@@ -55,8 +55,9 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
     cdef int open_count = 0
     cdef float small = highest
     cdef float weight
+    cdef int samples = SAMPLES if cells > 1024 else SAMPLES // 4
     cdef int _
-    for _ in range(SAMPLES if cells > 1024 else SAMPLES // 4):
+    for _ in range(samples):
         fraction += 0x9E3779B9U  # the golden ratio, which falls in step with no row length
         weight = grid.weights[(fraction * cells) >> 32]
         open_count += is_open(weight)
@@ -64,6 +65,7 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
         small = min(weight if weight > 0 else highest, small)
     summary.small = small
     summary.ties_likely = 4 * at_floor >= open_count
+    summary.mostly_floor = 6 * at_floor >= 5 * samples
 
 
 cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
@@ -72,11 +74,11 @@ cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
     grid.summary = Summary(
         lowest=lowest, least_positive=survey.least_positive, floor=lowest, shortfall=0,
         cheap_cells=0, highest=survey.highest, small=lowest, odd_cells=0 if uniform else -1,
-        uniform=uniform, has_walls=survey.has_walls, ties_likely=True,
+        uniform=uniform, has_walls=survey.has_walls, ties_likely=True, mostly_floor=True,
     )
-    if not uniform:
-        if survey.parts > CHEAP_PARTS:
-            raise_floor(survey, grid)
+    if not uniform and survey.parts > CHEAP_PARTS:
+        raise_floor(survey, grid)
+    if not uniform or survey.has_walls and survey.parts > 1:
         sample_weights(grid, survey.highest)
     if grid.summary.small == 0:
         grid.summary.small = 1

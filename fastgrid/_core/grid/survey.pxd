@@ -32,13 +32,15 @@ cdef inline void survey_words(
     """Write a bit for each of 64 * `words` weights, set unless it is a wall, and fold them into
     `extremes`: the least that is not NaN, and the greatest that is not a wall."""
     cdef f32x8 wall = splat8(FLT_MAX)
-    cdef f32x8[2] low = [splat8(extremes[0]), splat8(extremes[0])]
-    cdef f32x8[2] high = [splat8(extremes[1]), splat8(extremes[1])]
+    cdef f32x8 low[2]  # two of each, so that neither waits for the last comparison
+    cdef f32x8 high[2]
     cdef f32x8 some, are_open
     cdef float[16] folded
     cdef uint64_t bits
     cdef int64_t word
     cdef int part
+    for part in range(2):
+        low[part], high[part] = splat8(extremes[0]), splat8(extremes[1])
     for word in range(words):
         bits = 0
         for part in range(8):

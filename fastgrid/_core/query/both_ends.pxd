@@ -28,7 +28,7 @@ cdef inline double origin_cost() noexcept nogil:
     return 1e-300
 
 
-cdef inline bint launch_both_ends(Side* sides, const Leg* leg, Meeting* meeting) noexcept nogil:
+cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexcept nogil:
     cdef const int64_t* start = leg.query.starts
     cdef const Cells* goals = &leg.targets
     cdef TileWorld* world

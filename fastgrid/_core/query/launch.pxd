@@ -20,7 +20,7 @@ from ..search.table cimport intern
 from ..worlds.cells cimport Stepping, init_stepping
 from ..worlds.jumps cimport Jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier
-from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes, init_lanes, new_lanes
+from ..worlds.tiles.lanes cimport ABREAST, Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport TileWorld, Tiling, seed_tile
 from .options cimport DIJKSTRA, GREEDY, Options, Query
@@ -58,6 +58,7 @@ cdef struct Leg:
     Cells targets
     Strategy strategy
     Limit limit
+    Lanes* lanes  # the sides take turns with them, which spares the cache
 
 
 cdef inline void order_hastily(SearchState* search, const Leg* leg) noexcept nogil:
@@ -192,7 +193,7 @@ cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
 
 
 cdef inline bint launch_tiles(
-    Side* side, const Leg* leg, int sense, const int64_t* seeds, int64_t count, double origin
+    Side* side, Leg* leg, int sense, const int64_t* seeds, int64_t count, double origin
 ) noexcept nogil:
     """The side's tile world must already say how it meets another, and with what estimate."""
     cdef SearchState* search = &side.search
@@ -205,10 +206,11 @@ cdef inline bint launch_tiles(
     side.tiling.work = side.tiling.busy = 0
     world.tiling = &side.tiling
     world.sense = sense
-    world.lanes = world.lanes if world.lanes != NULL else new_lanes()
+    if leg.lanes == NULL:
+        leg.lanes = new_lanes()
+    world.lanes = leg.lanes
     if world.lanes == NULL or not reset_store(&side.tiling.tiles, leg.grid, leg.query.field):
         return False
-    init_lanes(world.lanes, leg.grid.moves, sense)
     if not reserve_dense(&search.dense, side.tiling.tiles.count, 0, True):
         return False
     for index in range(count):
@@ -218,7 +220,7 @@ cdef inline bint launch_tiles(
     return True
 
 
-cdef inline bint launch_field_tiles(Side* side, const Leg* leg) noexcept nogil:
+cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     cdef const Query* query = leg.query
     side.tile_world.nudging = False
     side.tile_world.scale = 0
@@ -245,14 +247,9 @@ cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) no
 
 
 cdef inline size_t side_bytes(const Side* side) noexcept nogil:
-    return (
-        search_bytes(&side.search) + store_bytes(&side.tiling.tiles)
-        + (sizeof(Lanes) if side.tile_world.lanes != NULL else 0)
-    )
+    return search_bytes(&side.search) + store_bytes(&side.tiling.tiles)
 
 
 cdef inline void free_side(Side* side) noexcept nogil:
     free_search(&side.search)
     free_store(&side.tiling.tiles)
-    free_lanes(side.tile_world.lanes)
-    side.tile_world.lanes = NULL

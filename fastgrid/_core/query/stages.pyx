@@ -51,16 +51,17 @@ cdef inline bint has_both_ends(const Job* job) noexcept nogil:
 
 
 cdef int64_t expanded_by(const Job* job) noexcept nogil:
-    return job.earlier_expanded + job.sides[0].search.expanded + job.sides[1].search.expanded
+    """A tile counts as the cells that could be expanded in the time of its visit."""
+    cdef int64_t nodes = job.sides[0].search.expanded + job.sides[1].search.expanded
+    return job.earlier_expanded + (nodes * TILE_EFFORT if nodes and job.method[0] == TILES else nodes)
 
 
 cdef int64_t effort(const Job* job) noexcept nogil:
     """The work of the current search, in cells' expansions."""
     cdef const Side* side = &job.sides[0]
-    cdef int64_t expanded = side.search.expanded + job.sides[1].search.expanded
     if job.method[0] == JUMPS:
-        return 2 * expanded + side.jumping.landings + side.jumping.work // 2
-    return expanded * TILE_EFFORT if job.method[0] == TILES else expanded
+        return 2 * side.search.expanded + side.jumping.landings + side.jumping.work // 2
+    return expanded_by(job) - job.earlier_expanded
 
 
 # The stages.
@@ -298,13 +299,15 @@ cdef Status take_turn(Side* side) noexcept nogil:
 
 
 cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
-    """Give a turn to the side that has done less."""
+    """Give a turn to the side with the shorter frontier or, among buckets, that has done less."""
     cdef Side* sides = job.sides
     cdef bint on_tiles = job.method[0] == TILES
     cdef int turn = sides[1].search.expanded < sides[0].search.expanded
     cdef int64_t before = effort(job)
     cdef Status status = RUNNING
     cdef double bound
+    if on_tiles:
+        turn = sides[1].search.frontier.heap.size < sides[0].search.frontier.heap.size
     if before == 0:  # each side must have its labels before the other looks at them
         turn = 0
         status = kernels.advance(&sides[0], 0)

@@ -12,7 +12,8 @@ from .options cimport ASTAR, GREEDY, Options
 
 cdef enum:
     # Up to this many steps apart, cells are done before jumps or tiles would have paid off.
-    SHORT_QUERY = 24
+    SHORT_FOR_JUMPS = 24
+    SHORT_FOR_TILES = 40
     CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
     NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
     MOST_LANDMARK_GOALS = 1024  # each is read for every query, and many leave no bound
@@ -114,10 +115,12 @@ cdef inline Strategy choose_strategy(
     ):
         method = then(method, HASTY_STEPS)
     strategy.trial = 0
-    if jumps and strategy.steps <= SHORT_QUERY:
-        strategy.trial = 4 * strategy.steps + 8
-    elif tiles and not jumps and start >= 0 and (strategy.dives or strategy.steps <= SHORT_QUERY):
-        strategy.trial = CHEAPEST_TILES + 2 * strategy.steps
+    if jumps:
+        strategy.trial = 4 * strategy.steps + 8 if strategy.steps <= SHORT_FOR_JUMPS else 0
+    elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
+        strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps  # all as near
+    elif tiles and start >= 0 and strategy.dives and summary.mostly_floor:
+        strategy.trial = CHEAPEST_TILES + 4 * strategy.steps
     if strategy.trial:
         method = then(method, FEW_STEPS)
     if jumps:

@@ -7,8 +7,8 @@ from libc.string cimport memcpy
 
 from ...base.platform cimport prefetch
 from ...base.vectors cimport (
-    add, any_bit, both, either, equal, f64x4, from_lanes, greater, lesser, load, not_below, scatter,
-    splat, store, widened, without,
+    add, any_bit, below, both, either, f64x4, from_lanes, greater, lesser, load, load_pairs,
+    not_below, select, splat, store, store_pairs, widen_pairs,
 )
 from ...grid.graph cimport Graph
 from ...grid.steps cimport may_pass, step_costs
@@ -21,30 +21,50 @@ ctypedef fused Number:
     double
 
 
-# How to step through a block of each lane's array, in elements.
+# A block of each lane's array: its first element as the lane sees it, and the steps from there.
 cdef struct Strides:
     int64_t down[ABREAST]
     int64_t across[ABREAST]
 
 
-cdef inline void gather_block(
+cdef inline f64x4 mirrored_lanes(const int64_t* across) noexcept nogil:
+    return below(from_lanes(across[0], across[1], across[2], across[3]), splat(0))
+
+
+cdef inline void gather_rows(
     double* out, const Number** firsts, const Strides* strides, int rows, int cols
 ) noexcept nogil:
+    """Two columns at a time. Floats are weights, and stop at 0: if another thread has written a
+    negative one, sweeping must still end."""
     cdef Strides by = strides[0]
-    cdef const Number* a
-    cdef const Number* b
-    cdef const Number* c
-    cdef const Number* d
-    cdef int row, col
+    cdef f64x4 mirrored = mirrored_lanes(by.across)
+    cdef f64x4 pair[2]
+    cdef const Number* at[ABREAST]
+    cdef int row, col, lane
     for row in range(rows):
-        a, b = firsts[0] + row * by.down[0], firsts[1] + row * by.down[1]
-        c, d = firsts[2] + row * by.down[2], firsts[3] + row * by.down[3]
-        for col in range(cols):
+        for lane in range(ABREAST):
+            at[lane] = firsts[lane] + row * by.down[lane] + (by.across[lane] >> 1)
+        for col from 0 <= col < cols by 2:
             if Number is float:
-                store(out + row * DOWN + col * ACROSS, widened(a[0], b[0], c[0], d[0]))
+                widen_pairs(pair, at[0], at[1], at[2], at[3])
+                pair[0], pair[1] = greater(splat(0), pair[0]), greater(splat(0), pair[1])
             else:
-                store(out + row * DOWN + col * ACROSS, from_lanes(a[0], b[0], c[0], d[0]))
-            a, b, c, d = a + by.across[0], b + by.across[1], c + by.across[2], d + by.across[3]
+                load_pairs(pair, at[0], at[1], at[2], at[3])
+            store(out + row * DOWN + col * ACROSS, select(mirrored, pair[1], pair[0]))
+            store(out + row * DOWN + (col + 1) * ACROSS, select(mirrored, pair[0], pair[1]))
+            for lane in range(ABREAST):
+                at[lane] += 2 * by.across[lane]
+
+
+cdef inline void gather_column(
+    double* out, const double** firsts, const int64_t* down, int rows
+) noexcept nogil:
+    cdef int row
+    for row in range(rows):
+        store(out + row * DOWN, from_lanes(
+            firsts[0][row * down[0]], firsts[1][row * down[1]], firsts[2][row * down[2]],
+            firsts[3][row * down[3]],
+        ))
 
 
 cdef inline bint has_rim_inside(const Graph* grid, const Placement* place) noexcept nogil:
@@ -78,7 +98,7 @@ cdef inline void load_array(
                 )
         firsts[lane] += (SPAN - 1) * ((place.down < 0) * width + (place.across < 0))
         strides.down[lane], strides.across[lane] = place.down * width, place.across
-    gather_block(out, firsts, &strides, SPAN, SPAN)
+    gather_rows(out, firsts, &strides, SPAN, SPAN)
 
 
 cdef inline void prefetch_weights(const Graph* grid, const Placement* place) noexcept nogil:
@@ -99,7 +119,7 @@ cdef inline double* first_in_lane(
 
 
 cdef inline void load_tiles(
-    double* out, Lanes* lanes, const Tile* neighbourhoods, const Placement* places
+    double* out, const Tile* neighbourhoods, const Placement* places
 ) noexcept nogil:
     """Each lane has 3 x 3 tiles: the middle one, and its rim from the others."""
     cdef const double* firsts[ABREAST]
@@ -113,18 +133,14 @@ cdef inline void load_tiles(
             for lane in range(ABREAST):
                 place = &places[lane]
                 tile = &neighbourhoods[9 * lane + 4 + 3 * drow * place.down + dcol * place.across]
-                if tile.costs == NULL:
-                    firsts[lane] = lanes.unreached
-                    strides.down[lane] = strides.across[lane] = 0
-                else:
-                    firsts[lane] = first_in_lane(tile, place, drow < 0, dcol < 0)
-                    strides.down[lane] = place.down * tile.stride
-                    strides.across[lane] = place.across
+                firsts[lane] = first_in_lane(tile, place, drow < 0, dcol < 0)
+                strides.down[lane] = place.down * tile.stride
+                strides.across[lane] = place.across
             corner = out + first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
             if dcol == 0:
-                gather_block(corner, firsts, &strides, 1 if drow else SIDE, SIDE)
+                gather_rows(corner, firsts, &strides, 1 if drow else SIDE, SIDE)
             else:
-                gather_block(corner, firsts, &strides, 1 if drow else SIDE, 1)
+                gather_column(corner, firsts, strides.down, 1 if drow else SIDE)
 
 
 cdef inline int first_of_part(int side) noexcept nogil:
@@ -136,43 +152,54 @@ cdef inline void save_tiles(
     const Lanes* lanes, const Tile* homes, const Placement* places
 ) noexcept nogil:
     cdef double* firsts[ABREAST]
+    cdef double* at[ABREAST]
     cdef const double* costs = &lanes.costs[DOWN + ACROSS]
     cdef Strides by
-    cdef double* a
-    cdef double* b
-    cdef double* c
-    cdef double* d
+    cdef f64x4 mirrored, first, second
     cdef int lane, row, col
     for lane in range(ABREAST):
-        firsts[lane] = first_in_lane(&homes[lane], &places[lane], False, False)
         by.down[lane] = places[lane].down * homes[lane].stride
         by.across[lane] = places[lane].across
+        firsts[lane] = first_in_lane(&homes[lane], &places[lane], False, False)
+    mirrored = mirrored_lanes(by.across)
     for row in range(SIDE):
-        a, b = firsts[0] + row * by.down[0], firsts[1] + row * by.down[1]
-        c, d = firsts[2] + row * by.down[2], firsts[3] + row * by.down[3]
-        for col in range(SIDE):
-            scatter(a, b, c, d, lesser(load(costs + row * DOWN + col * ACROSS), splat(INFINITY)))
-            a, b, c, d = a + by.across[0], b + by.across[1], c + by.across[2], d + by.across[3]
+        for lane in range(ABREAST):
+            at[lane] = firsts[lane] + row * by.down[lane] + (by.across[lane] >> 1)
+        for col from 0 <= col < SIDE by 2:
+            first = lesser(load(costs + row * DOWN + col * ACROSS), splat(INFINITY))
+            second = lesser(load(costs + row * DOWN + (col + 1) * ACROSS), splat(INFINITY))
+            store_pairs(
+                at[0], at[1], at[2], at[3], select(mirrored, second, first),
+                select(mirrored, first, second),
+            )
+            for lane in range(ABREAST):
+                at[lane] += 2 * by.across[lane]
 
 
-cdef inline f64x4 walls_at(const double* cost) noexcept nogil:
-    return without(equal(load(cost), load(cost)), equal(splat(0), splat(0)))
+cdef inline f64x4 walls_at(const double* weight) noexcept nogil:
+    return not_below(load(weight), splat(FLT_MAX))
 
 
 cdef inline void bar_corners(Lanes* lanes) noexcept nogil:
     """If one diagonal of a square has a wall at an end, it is barred anyway, so both share a mask."""
     cdef bint one_wall_bars = not may_pass(lanes.moves, 1)
-    cdef const double* costs = lanes.costs
-    cdef f64x4 a, b, c, d
-    cdef int cell, at
-    for cell in range(SPAN * (SPAN - 1)):
-        at = cell * ACROSS
-        a, b = walls_at(costs + at), walls_at(costs + at + ACROSS)
-        c, d = walls_at(costs + at + DOWN), walls_at(costs + at + DOWN + ACROSS)
+    cdef const double* weights = lanes.weights
+    cdef f64x4 a, c
+    cdef f64x4 b = walls_at(weights), d = walls_at(weights + DOWN)
+    cdef int at
+    for at from 0 <= at < PLANE - DOWN by ACROSS:
+        a, c = b, d
+        b, d = walls_at(weights + at + ACROSS), walls_at(weights + at + DOWN + ACROSS)
         if one_wall_bars:
             store(&lanes.barred[at], either(either(a, b), either(c, d)))
         else:
             store(&lanes.barred[at], either(both(a, d), both(b, c)))
+
+
+cdef inline void price_step(
+    double* out, const double* weight, f64x4 lengths, int offset
+) noexcept nogil:
+    store(out, step_costs(lengths, load(weight + offset), load(weight), 0.5 if offset else 1))
 
 
 cdef inline void price_steps(Lanes* lanes, const Graph* grid, const Placement* places) noexcept nogil:
@@ -180,24 +207,23 @@ cdef inline void price_steps(Lanes* lanes, const Graph* grid, const Placement* p
     cdef double* weights = lanes.weights
     cdef double* costs = lanes.costs
     cdef f64x4 any_walls = splat(0)
-    cdef f64x4 walls, lengths, weight
+    cdef bint may_have_walls = grid.summary.has_walls
+    cdef f64x4 walls, lengths
     cdef double* plane
     cdef int index, at, offset
     load_array(weights, lanes, grid.weights, grid, places)
-    for at from 0 <= at < PLANE by ACROSS:
-        weight = load(weights + at)
-        walls = not_below(weight, splat(FLT_MAX))
+    for index in range(ABREAST):
+        may_have_walls |= not has_rim_inside(grid, &places[index])
+    for at from 0 <= at < PLANE * may_have_walls by ACROSS:
+        walls = walls_at(weights + at)
         any_walls = either(any_walls, walls)
         store(costs + at, either(load(costs + at), walls))
-        # If another thread has written a negative weight, sweeping must still end.
-        store(weights + at, greater(weight, splat(0)))
     for index in range(lanes.plane_count):
         plane, offset = lanes.planes[index], lanes.plane_offsets[index]
         lengths = splat(lanes.plane_lengths[index])
-        for at from 0 <= at < PLANE by ACROSS:
-            store(plane + at, step_costs(
-                lengths, load(weights + at + offset), load(weights + at), 0.5 if offset else 1
-            ))
+        for at from 0 <= at < PLANE by 2 * ACROSS:
+            price_step(plane + at, weights + at, lengths, offset)
+            price_step(plane + at + ACROSS, weights + at + ACROSS, lengths, offset)
     lanes.any_barred = lanes.diagonals and not may_pass(lanes.moves, 2) and any_bit(any_walls)
     if lanes.any_barred:
         bar_corners(lanes)

@@ -6,7 +6,6 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
-from libc.string cimport memcpy
 
 from ...base.locks cimport lock, unlock
 from ...base.platform cimport double_of, rarely
@@ -24,7 +23,7 @@ from ...grid.graph cimport Graph
 from ...search.labels cimport Labels, decoded, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
-from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement
+from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes
 from .loading cimport arrival, first_of_part, load_tiles, prefetch_weights, price_steps, save_tiles
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, top_of
 from .sweep cimport nudged, settle
@@ -47,14 +46,22 @@ cdef struct Visits:
     double offers[MOST_VISITS * 9]  # the key under which to file each neighbour
 
 
-cdef inline void copy_neighbourhood(Tile* out, const TileStore* tiles, int64_t node) noexcept nogil:
-    cdef int row
+cdef inline bint copy_neighbourhood(
+    Tile* out, Lanes* lanes, const TileStore* tiles, int64_t node
+) noexcept nogil:
+    """3 x 3 tiles, with infinite costs in those that have none. Says whether any has."""
+    cdef const Tile* tile
+    cdef bint has_any = False
+    cdef int row, col
     for row in range(3):
-        memcpy(out + 3 * row, &tiles.tiles[node + (row - 1) * tiles.across - 1], 3 * sizeof(Tile))
-
-
-cdef inline double cost_or_infinity(const Tile* tile, int row, int col) noexcept nogil:
-    return INFINITY if tile.costs == NULL else cost_in(tile, row, col)[0]
+        for col in range(3):
+            tile = &tiles.tiles[node + (row - 1) * tiles.across + col - 1]
+            out[3 * row + col].costs = <double*>(
+                <size_t>tile.costs | <size_t>&lanes.unreached[0] * (tile.costs == NULL)
+            )
+            out[3 * row + col].stride = tile.stride
+            has_any |= tile.costs != NULL
+    return has_any
 
 
 cdef inline void face_the_search(Placement* place, const Tile* around) noexcept nogil:
@@ -66,8 +73,8 @@ cdef inline void face_the_search(Placement* place, const Tile* around) noexcept 
     for corner in range(4):
         low, right = corner >> 1, corner & 1
         cost = min(
-            cost_or_infinity(&around[1 + 6 * low], low - 1, -right),
-            cost_or_infinity(&around[3 + 2 * right], -low, right - 1),
+            cost_in(&around[1 + 6 * low], low - 1, -right)[0],
+            cost_in(&around[3 + 2 * right], -low, right - 1)[0],
         )
         cheapest = corner if cost < least else cheapest
         least = min(cost, least)
@@ -155,12 +162,12 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits, int 
     cdef bint is_near = False
     cdef int lane, at
     for lane in range(ABREAST):
-        copy_neighbourhood(&opposite[9 * lane], world.opposite, visits.nodes[first + lane])
-    for at in range(ABREAST * 9):
-        is_near |= opposite[at].costs != NULL
+        is_near |= copy_neighbourhood(
+            &opposite[9 * lane], lanes, world.opposite, visits.nodes[first + lane]
+        )
     if not is_near:
         return
-    load_tiles(lanes.spare, lanes, opposite, places)
+    load_tiles(lanes.spare, opposite, places)
     for at from 0 <= at < PLANE by ACROSS:
         store(&lanes.spare[at], add(load(&lanes.costs[at]), load(&lanes.spare[at])))
         least = lesser(load(&lanes.spare[at]), least)
@@ -189,7 +196,7 @@ cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits, int fi
     for lane in range(ABREAST):
         prefetch_weights(grid, &places[lane])
         face_the_search(&places[lane], &visits.neighbourhoods[9 * (first + lane)])
-    load_tiles(lanes.costs, lanes, &visits.neighbourhoods[9 * first], places)
+    load_tiles(lanes.costs, &visits.neighbourhoods[9 * first], places)
     price_steps(lanes, grid, places)
     rows_swept = settle(lanes, world.nudging)
     save_tiles(lanes, &visits.homes[first], places)
@@ -210,9 +217,10 @@ cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits, int fi
 
 
 cdef inline int claim_tiles(
-    SearchState* search, TileStore* tiles, Visits* visits, const Entry* entries, int count
+    SearchState* search, TileWorld* world, Visits* visits, const Entry* entries, int count
 ) noexcept nogil:
     """How many of the entries are now this thread's to visit, or -1 if memory has run out."""
+    cdef TileStore* tiles = &world.tiling.tiles
     cdef int claimed = 0
     cdef Tile* tile
     cdef uint32_t node
@@ -236,7 +244,7 @@ cdef inline int claim_tiles(
         node = visits.nodes[index] = visits.nodes[min(index, claimed - 1)]
         visits.homes[index] = visits.homes[min(index, claimed - 1)]
         visits.places[index] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
-        copy_neighbourhood(&visits.neighbourhoods[9 * index], tiles, node)
+        copy_neighbourhood(&visits.neighbourhoods[9 * index], world.lanes, tiles, node)
     return claimed
 
 
@@ -250,11 +258,12 @@ cdef inline Status relax(
     cdef int index, part
     cdef uint32_t node
     cdef double key
-    count = claim_tiles(search, tiles, &visits, entries, count)
+    count = claim_tiles(search, world, &visits, entries, count)
     if count < 0:
         return NO_MEMORY
     tiling.busy += count
     unlock(tiling.lock)
+    init_lanes(world.lanes, tiles.grid.moves, world.sense)
     for index from 0 <= index < count by ABREAST:
         work += visit_abreast(world, &visits, index)
     lock(tiling.lock)

@@ -120,22 +120,23 @@ cdef inline int64_t settle_as(Lanes* lanes, Neighbours* neighbours, Sums* sums) 
     cdef uint32_t every_row = ((1 << SIDE) - 1) << 1
     cdef uint32_t unsettled = every_row  # a bit for each row in or beside which a cost has changed
     cdef int64_t rows_swept = 0
-    cdef int turn = 0
+    # A digit for each sweep, from the right: 2 for upwards, plus 1 for leftwards. Every other one
+    # goes the way that the search came.
+    cdef uint32_t order = 0x20103020
     cdef int index, row
     cdef bint changed
     while unsettled:
-        # Down and right, as the search came; back; then the other two ways.
         for index in range(SIDE):
-            row = SIDE - index if turn & 1 else 1 + index
+            row = SIDE - index if order & 2 else 1 + index
             if unsettled >> row & 1:
-                if (turn + 1) & 2:
+                if order & 1:
                     changed = sweep_row(lanes, row, neighbours, sums, <Leftwards*>NULL)
                 else:
                     changed = sweep_row(lanes, row, neighbours, sums, <Rightwards*>NULL)
                 unsettled &= ~(1 << row)
                 unsettled |= 7 * changed << (row - 1) & every_row
                 rows_swept += 1
-        turn += 1
+        order = order >> 4 | order << 28
     return rows_swept
 
 

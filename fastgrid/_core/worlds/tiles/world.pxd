@@ -21,7 +21,7 @@ from .store cimport SIDE, TILE_CELLS, Tile, TileStore, cost_in, find_room, tile_
 cdef enum:
     # Work is counted in rows swept, at about the time of two cells' expansions each.
     LOADING_WORK = 90  # of one set of lanes
-    WORK_OF_CELLS = 250  # expanding a tile's cells one by one, on ground that is bad for tiles
+    WORK_OF_CELLS = 600  # expanding a tile's cells one by one, on ground that is bad for tiles
     SPARE_WORK = 3000  # the first visits are dear, as they leave lanes empty
 
 
