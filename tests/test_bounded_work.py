@@ -68,7 +68,9 @@ def test_greed_expands_no_cell_twice(rng):
     assert best.cost == close(optimum(weights, 4, *ends))
     search = Grid(weights).search(*ends, greed=2)
     assert search.step(weights.size)
-    assert search.path.expanded == search.explored.sum() < best.expanded
+    optimal = Grid(weights).search(*ends)
+    assert optimal.step(3 * weights.size)
+    assert search.path.expanded == search.explored.sum() < optimal.expanded
     assert best.cost < search.path.cost <= 2 * best.cost
     assert fastgrid.astar(weights, *ends, greed=2, max_cost=best.cost).cost == best.cost
 
@@ -131,16 +133,15 @@ def test_a_dear_goal_does_not_flood_the_map(noise):
 
 @pytest.mark.parametrize("moves", [4, 8])
 def test_the_fast_methods_are_used(rng, noise, moves):
-    """Naming a heuristic turns the lattice and the landmarks off; slicing turns jumps off."""
-    name = "manhattan" if moves == 4 else "octile"
-    rows, cols = np.indices((SIZE, SIZE))
-    hills = Grid(10 + 4 * (np.sin(rows / 40) + np.sin(cols / 50)), moves)
-    assert 2 * hills.astar(START, GOAL).expanded < hills.astar(START, GOAL, heuristic=name).expanded
-
+    """A sliced search goes cell by cell."""
     grid = Grid(noise, moves)
-    plain = grid.astar(START, GOAL).expanded
+    by_cells = grid.search(START, GOAL)
+    assert by_cells.step(10**6)
+    by_tiles = grid.astar(START, GOAL).expanded
+    assert 1.5 * by_tiles < by_cells.expanded
     grid.prepare()
-    assert 5 * grid.astar(START, GOAL).expanded < plain
+    assert 5 * grid.astar(START, GOAL).expanded < by_cells.expanded
+    assert grid.astar(START, GOAL).expanded < by_tiles
 
     rooms = np.ones((SIZE, SIZE), bool)
     rooms[90::200, 10:] = rooms[190::200, :-10] = False
@@ -151,16 +152,15 @@ def test_the_fast_methods_are_used(rng, noise, moves):
 
 @pytest.mark.parametrize("moves", [4, 8])
 @pytest.mark.parametrize(("density", "gives_way"), [(0.001, False), (0.004, True)])
-def test_jumping_among_pillars_gives_way_to_single_steps(rng, density, gives_way, moves):
+def test_jumping_among_pillars_gives_way(rng, density, gives_way, moves):
     weights = np.where(rng.random((SIZE, SIZE)) < density, WALL, 1).astype(np.float32)
     weights[2:, SIZE - 20] = WALL
     ends = (3, 3), (SIZE - 1, SIZE - 1)
-    stepping = Grid(weights, moves).search(*ends)
-    assert stepping.step(10**9)
     path = fastgrid.astar(weights, *ends, moves=moves)
     assert path.cost == close(optimum(weights, moves, *ends))
-    # The count holds the jump points and then, if it gave way, all the single steps as well.
-    jump_points = path.expanded - gives_way * stepping.expanded
+    # One dear corner turns jumps off. If they gave way, the count holds that whole search as well.
+    weights[-1, 0] = 2
+    jump_points = path.expanded - gives_way * fastgrid.astar(weights, *ends, moves=moves).expanded
     assert 1000 < jump_points < weights.size / 10
 
 

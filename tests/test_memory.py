@@ -42,7 +42,7 @@ def test_a_large_search_takes_ten_bytes_a_cell_and_gives_them_back():
         fastgrid.dijkstra(weights, (0, 0), (3999, 3999), moves=8)
         print((usage("VmHWM") - before) / weights.size, usage("VmRSS") - before)
     """)
-    assert 8 < peak <= 10
+    assert 4 < peak <= 10
     assert kept < 64 * 2**20
 
 

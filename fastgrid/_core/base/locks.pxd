@@ -1,4 +1,4 @@
-# A lock that is held for microseconds, so a thread spins before it sleeps. NULL is no lock.
+# A lock that is held for microseconds, so a thread spins before it sleeps.
 
 from cpython.pythread cimport (
     NOWAIT_LOCK, WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock, PyThread_type_lock,
@@ -15,8 +15,6 @@ cdef extern from "pythread.h" nogil:
 
 cdef inline void lock(PyThread_type_lock mutex) noexcept nogil:
     cdef int _
-    if mutex == NULL:
-        return
     for _ in range(SPINS):
         if PyThread_acquire_lock(mutex, NOWAIT_LOCK):
             return
@@ -24,5 +22,4 @@ cdef inline void lock(PyThread_type_lock mutex) noexcept nogil:
 
 
 cdef inline void unlock(PyThread_type_lock mutex) noexcept nogil:
-    if mutex != NULL:
-        PyThread_release_lock(mutex)
+    PyThread_release_lock(mutex)

@@ -1,7 +1,6 @@
 """Distance and flow fields, on as many cores as pay."""
 
 cimport cython
-from cpython.pythread cimport PyThread_allocate_lock, PyThread_free_lock
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport free
@@ -12,22 +11,24 @@ import numpy as np
 
 from ..base.buffers cimport Cells, data_of
 from ..base.locks cimport lock, unlock
-from ..base.rounding cimport Limit, within
+from ..base.rounding cimport Limit, limit_of, within
 from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport is_open
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.launch cimport Side
 from ..query.options cimport DIJKSTRA, Options, Query
 from ..query.plateaus cimport Plateaus, cross_plateaus
 from ..query.stages cimport DONE, Job, begin
 from ..query.strategy cimport STEPS, TILES
+from ..query.stripes cimport (
+    MOST_PARTS, STRIPE_ROWS, Stripes, Sweeper, deal_stripes, free_stripes, return_stripes,
+    sweep_stripes,
+)
 from ..search.labels cimport Labels, decoded, move_to
-from ..search.state cimport SearchState
 from ..worlds.tiles.flow cimport LEVEL
-from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes, init_lanes, new_lanes
+from ..worlds.tiles.lanes cimport Lanes, free_lanes, init_lanes, new_lanes
 from ..worlds.tiles.store cimport SIDE
-from ..worlds.tiles.world cimport TileWorld, Tiling, finish_rows, tiles_pay
+from ..worlds.tiles.world cimport finish_rows
 from .arguments cimport read_cells, read_options
 from .terrain cimport Terrain
 from .workspace cimport Workspace
@@ -36,36 +37,19 @@ from ..base.crew import count_workers, for_each, run_on_cores
 
 
 cdef enum:
-    CELLS_FOR_A_THREAD = 1 << 17  # a smaller piece is done before a thread has started
-    MOST_SHARING = 8  # more threads than this would only queue for the frontier
-    TILES_FOR_A_THREAD = 24  # on the frontier; with fewer, threads wait for each other's tiles
-    SHARED_VISITS = 2 * ABREAST  # for each taking of the lock
+    CELLS_FOR_A_THREAD = 1 << 19  # on fewer, starting and stopping one costs all that it saves
+    BAND_CELLS = 1 << 18  # written between looks for Ctrl-C
+    FRONTIER_TO_SHARE = 48  # tiles; a field that never has so many is small, or one long corridor
 
 cdef const Kernels* kernels = best_kernels()
 cdef object IDLE_SECONDS = 0.0001
 
 
-cdef struct Sweeper:
-    SearchState* search
-    TileWorld world
-    Status* failure
-
-
-cdef Status sweep_shared(void* context) noexcept nogil:
-    """PAUSED means that there is nothing to do until another thread files more."""
-    cdef Sweeper* sweeper = <Sweeper*>context
-    cdef Tiling* tiling = sweeper.world.tiling
-    cdef Status status = FINISHED
-    lock(tiling.lock)
-    if sweeper.failure[0] == RUNNING and tiles_pay(tiling):
-        status = kernels.visit_tiles(sweeper.search, &sweeper.world, 8 * SHARED_VISITS)
-        if status == NO_MEMORY:
-            sweeper.failure[0] = status
-            status = FINISHED
-        elif status == FINISHED and tiling.busy > 0:
-            status = PAUSED
-    unlock(tiling.lock)
-    return status
+cdef Lanes* lanes_of_own() except NULL:
+    cdef Lanes* lanes = new_lanes()
+    if lanes == NULL:
+        raise_for(NO_MEMORY)
+    return lanes
 
 
 @cython.final
@@ -73,56 +57,62 @@ cdef class Field:
     cdef Workspace workspace
     cdef Job* job
     cdef uint16_t* moves
-    cdef Status failure  # of a shared search, which has then lost nodes
+    cdef Stripes stripes
     cdef int64_t band  # rows, a whole number of tiles
     cdef int64_t level_cells
 
     cdef int search(self, int64_t workers) except -1:
         """Alone until the frontier is long enough to share."""
         cdef Job* job = self.job
-        cdef Side* side = &job.sides[0]
-        cdef int64_t threads = min(workers, MOST_SHARING)
+        cdef int64_t parts = min(workers, job.grid.rows // (2 * STRIPE_ROWS), MOST_PARTS)
         cdef int64_t budget = SLICE
-        while threads > 1 and job.stage != DONE and job.method[0] == TILES:
-            if side.search.frontier.heap.size >= 2 * TILES_FOR_A_THREAD:
-                self.share_tiles(min(threads, max(job.grid.rows, job.grid.cols) // (8 * SIDE)))
+        while parts > 1 and job.stage != DONE and job.method[0] == TILES:
+            if job.sides[0].search.frontier.heap.size >= FRONTIER_TO_SHARE:
+                self.share_tiles(parts)
                 break
             self.workspace.run(budget)
             budget *= 2
         return self.workspace.run(INT64_MAX)
 
-    cdef int share_tiles(self, int64_t threads) except -1:
-        cdef Side* side = &self.job.sides[0]
-        side.tiling.lock = PyThread_allocate_lock()
-        if side.tiling.lock == NULL:
-            return 0
-        side.search.abreast = SHARED_VISITS
+    cdef int share_tiles(self, int parts) except -1:
+        for_each(self.write_border, range(STRIPE_ROWS - SIDE, self.job.grid.rows, STRIPE_ROWS), parts)
         try:
-            run_on_cores(self.sweep, threads)
+            if not deal_stripes(&self.stripes, &self.job.sides[0], parts):
+                raise_for(NO_MEMORY)
+            run_on_cores(self.sweep, parts)
+            raise_for(self.stripes.status)
+            return 0 if return_stripes(&self.stripes) else raise_for(NO_MEMORY)
         finally:
-            PyThread_free_lock(side.tiling.lock)
-            side.tiling.lock = NULL
-        return raise_for(self.failure)
+            free_stripes(&self.stripes)
 
-    cdef Lanes* lanes_of_own(self, int sense) except NULL:
-        cdef Lanes* lanes = new_lanes()
-        if lanes == NULL:
-            raise_for(NO_MEMORY)
-        init_lanes(lanes, self.job.grid.moves, sense)
-        return lanes
+    cdef int in_bands(self, function, int64_t workers) except -1:
+        for_each(function, range(0, self.job.grid.rows, self.band), workers)
+        return 0
 
     def sweep(self):
-        cdef Side* side = &self.job.sides[0]
-        cdef Sweeper sweeper = Sweeper(&side.search, side.tile_world, &self.failure)
+        cdef Sweeper sweeper = Sweeper(&self.stripes, kernels, lanes_of_own(), 0)
         cdef Status status = RUNNING
-        sweeper.world.lanes = self.lanes_of_own(side.tile_world.sense)
+        lock(self.stripes.lock)
+        sweeper.number = self.stripes.threads
+        self.stripes.threads += 1
+        unlock(self.stripes.lock)
         try:
             while status != FINISHED:
-                status = run_awhile(sweep_shared, &sweeper)
+                status = run_awhile(sweep_stripes, &sweeper)
                 if status == PAUSED:
                     time.sleep(IDLE_SECONDS)
         finally:
-            free_lanes(sweeper.world.lanes)
+            lock(self.stripes.lock)
+            if self.stripes.status == RUNNING:  # the others would wait for this thread's parts
+                self.stripes.status = FINISHED
+            unlock(self.stripes.lock)
+            free_lanes(sweeper.lanes)
+
+    def write_border(self, int64_t top):
+        cdef Limit none = limit_of(INFINITY, True)
+        cdef int64_t end = min(top + 2 * SIDE, self.job.grid.rows)
+        with nogil:
+            finish_rows(&self.job.sides[0].tiling.tiles, top, end, &none)
 
     def write_costs(self, int64_t top):
         cdef Job* job = self.job
@@ -135,10 +125,11 @@ cdef class Field:
 
     def point_moves(self, int64_t top):
         cdef Job* job = self.job
-        cdef Lanes* lanes = self.lanes_of_own(-1)
+        cdef Lanes* lanes = lanes_of_own()
         cdef int64_t level = 0
         cdef int64_t row
         with nogil:
+            init_lanes(lanes, job.grid.moves, -1)
             for row from top <= row < min(top + self.band, job.grid.rows) by SIDE:
                 level += kernels.point_band(
                     lanes, &job.grid, job.query.field, self.moves, &job.leg.limit, row
@@ -203,7 +194,7 @@ def field(
         <const int64_t*>data_of(sources), len(sources), NULL, 0, options, <double*>data_of(costs)
     )
     work.moves = <uint16_t*>data_of(moves) if with_moves else NULL
-    work.band = (CELLS_FOR_A_THREAD // (SIDE * cols) + 1) * SIDE
+    work.band = (BAND_CELLS // (SIDE * cols) + 1) * SIDE
     terrain.enter()
     try:
         work.workspace = terrain.pool.take()
@@ -215,10 +206,10 @@ def field(
                 status = begin(work.job, &terrain.grid, &query)
         raise_for(status)
         work.search(threads)
-        for_each(work.write_costs, range(0, rows, work.band), threads)
+        work.in_bands(work.write_costs, threads)
         if with_moves:
             if work.job.method[0] != STEPS:
-                for_each(work.point_moves, range(0, rows, work.band), threads)
+                work.in_bands(work.point_moves, threads)
             work.stop_at_goals()
     finally:
         terrain.leave()

@@ -65,7 +65,7 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
         small = min(weight if weight > 0 else highest, small)
     summary.small = small
     summary.ties_likely = 4 * at_floor >= open_count
-    summary.mostly_floor = 6 * at_floor >= 5 * samples
+    summary.mostly_floor = 8 * at_floor >= 7 * samples
 
 
 cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:

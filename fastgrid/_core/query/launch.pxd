@@ -20,9 +20,9 @@ from ..search.table cimport intern
 from ..worlds.cells cimport Stepping, init_stepping
 from ..worlds.jumps cimport Jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier
-from ..worlds.tiles.lanes cimport ABREAST, Lanes, new_lanes
+from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
-from ..worlds.tiles.world cimport TileWorld, Tiling, seed_tile
+from ..worlds.tiles.world cimport TileWorld, Tiling, seed_tile, start_tile_search
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
 
@@ -199,11 +199,8 @@ cdef inline bint launch_tiles(
     cdef SearchState* search = &side.search
     cdef TileWorld* world = &side.tile_world
     cdef int64_t index
-    reset_search(search)
-    search.abreast = ABREAST
-    search.labels = &search.dense
     side.world = TILE_WORLD
-    side.tiling.work = side.tiling.busy = 0
+    side.tiling.work = 0
     world.tiling = &side.tiling
     world.sense = sense
     if leg.lanes == NULL:
@@ -211,7 +208,7 @@ cdef inline bint launch_tiles(
     world.lanes = leg.lanes
     if world.lanes == NULL or not reset_store(&side.tiling.tiles, leg.grid, leg.query.field):
         return False
-    if not reserve_dense(&search.dense, side.tiling.tiles.count, 0, True):
+    if not start_tile_search(search, &side.tiling.tiles):
         return False
     for index in range(count):
         if is_open(leg.grid.weights[seeds[index]]):

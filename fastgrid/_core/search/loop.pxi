@@ -260,10 +260,9 @@ cdef inline Status advance(
         if budget <= 0:
             return RUNNING
         count = min(search.batch_size - search.batch_next, budget)
+        status = relax(search, world, search.batch + search.batch_next, count)
         search.batch_next += count
         search.expanded += count
         budget -= count
-        # No part of the state is left to mend, so a world may let other threads in meanwhile.
-        status = relax(search, world, search.batch + search.batch_next - count, count)
         if status != RUNNING:
             return status

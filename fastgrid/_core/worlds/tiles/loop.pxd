@@ -1,13 +1,8 @@
 # The loop over tiles. They work out their own keys, so it needs no estimate.
-#
-# Threads may share one search. Each holds the lock whenever it is in the loop, and lets go of it
-# while it visits. A visit may then read a rim while another writes it: any cost that it sees is
-# true, and whoever lowers one files the neighbour afterwards.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from ...base.locks cimport lock, unlock
 from ...base.platform cimport double_of, rarely
 from ...base.rounding cimport tie_bits
 from ...base.status cimport NO_MEMORY, RUNNING, Status
@@ -20,30 +15,26 @@ from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
 from ...grid.graph cimport Graph
-from ...search.labels cimport Labels, decoded, touch
+from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
 from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes
 from .loading cimport arrival, first_of_part, load_tiles, prefetch_weights, price_steps, save_tiles
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, top_of
 from .sweep cimport nudged, settle
-from .world cimport LOADING_WORK, TileWorld, Tiling
+from .world cimport LOADING_WORK, TileWorld, mail
 
-
-cdef enum:
-    MOST_VISITS = 4 * ABREAST  # for each taking of the lock
 
 ctypedef TileWorld World
 ctypedef NoEstimate Estimate
 
 
 cdef struct Visits:
-    uint32_t nodes[MOST_VISITS]
-    double keys[MOST_VISITS]
-    Tile homes[MOST_VISITS]
-    Placement places[MOST_VISITS]
-    Tile neighbourhoods[MOST_VISITS * 9]
-    double offers[MOST_VISITS * 9]  # the key under which to file each neighbour
+    uint32_t nodes[ABREAST]
+    Tile homes[ABREAST]
+    Placement places[ABREAST]
+    Tile neighbourhoods[ABREAST * 9]
+    double offers[ABREAST * 9]  # the key under which to file each neighbour
 
 
 cdef inline bint copy_neighbourhood(
@@ -153,9 +144,9 @@ cdef inline void offer_to(
         offers[9 * lane + 4 + 3 * drow * places[lane].down + dcol * places[lane].across] = keys[lane]
 
 
-cdef inline void note_meeting(const TileWorld* world, const Visits* visits, int first) noexcept nogil:
+cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noexcept nogil:
     """Look for a cheaper way through the tiles or their rims to the search from the other end."""
-    cdef const Placement* places = &visits.places[first]
+    cdef const Placement* places = &visits.places[0]
     cdef Lanes* lanes = world.lanes
     cdef Tile[ABREAST * 9] opposite
     cdef f64x4 least = splat(world.meeting.cost)
@@ -163,7 +154,7 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits, int 
     cdef int lane, at
     for lane in range(ABREAST):
         is_near |= copy_neighbourhood(
-            &opposite[9 * lane], lanes, world.opposite, visits.nodes[first + lane]
+            &opposite[9 * lane], lanes, world.opposite, visits.nodes[lane]
         )
     if not is_near:
         return
@@ -184,22 +175,22 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits, int 
             )
 
 
-cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits, int first) noexcept nogil:
+cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits) noexcept nogil:
     """Returns the work that it took."""
     cdef const Graph* grid = world.tiling.tiles.grid
-    cdef Placement* places = &visits.places[first]
-    cdef double* offers = &visits.offers[9 * first]
+    cdef Placement* places = &visits.places[0]
+    cdef double* offers = &visits.offers[0]
     cdef Lanes* lanes = world.lanes
     cdef f64x4 frame[4]
     cdef int64_t rows_swept
     cdef int lane
     for lane in range(ABREAST):
         prefetch_weights(grid, &places[lane])
-        face_the_search(&places[lane], &visits.neighbourhoods[9 * (first + lane)])
-    load_tiles(lanes.costs, &visits.neighbourhoods[9 * first], places)
+        face_the_search(&places[lane], &visits.neighbourhoods[9 * lane])
+    load_tiles(lanes.costs, visits.neighbourhoods, places)
     price_steps(lanes, grid, places)
     rows_swept = settle(lanes, world.nudging)
-    save_tiles(lanes, &visits.homes[first], places)
+    save_tiles(lanes, visits.homes, places)
     frame[0], frame[1] = positions(places, 0, True), positions(places, 0, False)
     frame[2] = subtract(positions(places, 1, True), frame[0])
     frame[3] = subtract(positions(places, 1, False), frame[1])
@@ -212,76 +203,43 @@ cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits, int fi
     for lane in range(4 if lanes.diagonals else 0):
         offer_to(world, places, frame, offers, (lane & 2) - 1, 2 * (lane & 1) - 1)
     if world.opposite != NULL:
-        note_meeting(world, visits, first)
+        note_meeting(world, visits)
     return rows_swept + LOADING_WORK
-
-
-cdef inline int claim_tiles(
-    SearchState* search, TileWorld* world, Visits* visits, const Entry* entries, int count
-) noexcept nogil:
-    """How many of the entries are now this thread's to visit, or -1 if memory has run out."""
-    cdef TileStore* tiles = &world.tiling.tiles
-    cdef int claimed = 0
-    cdef Tile* tile
-    cdef uint32_t node
-    cdef int index
-    for index in range(count):
-        node = entries[index].node
-        tile = &tiles.tiles[node]
-        visits.keys[claimed] = decoded(search.dense.cost[node])
-        search.dense.cost[node] = 0
-        if tile.busy:
-            tile.wanted_again = True
-            continue
-        visits.homes[claimed] = tile[0] if tile.costs != NULL else find_room(tiles, node)
-        if visits.homes[claimed].costs == NULL:
-            return -1
-        tile.busy = True
-        visits.nodes[claimed] = node
-        claimed += 1
-    # Spare lanes repeat the last tile.
-    for index in range((claimed + ABREAST - 1) // ABREAST * ABREAST):
-        node = visits.nodes[index] = visits.nodes[min(index, claimed - 1)]
-        visits.homes[index] = visits.homes[min(index, claimed - 1)]
-        visits.places[index] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
-        copy_neighbourhood(&visits.neighbourhoods[9 * index], world.lanes, tiles, node)
-    return claimed
 
 
 cdef inline Status relax(
     SearchState* search, World* world, const Entry* entries, int count
 ) noexcept nogil:
-    cdef Tiling* tiling = world.tiling
-    cdef TileStore* tiles = &tiling.tiles
+    cdef TileStore* tiles = &world.tiling.tiles
     cdef Visits visits
-    cdef int64_t work = 0
-    cdef int index, part
+    cdef Tile home = Tile(NULL, 0, 0, 0)
+    cdef int lane, part
     cdef uint32_t node
     cdef double key
-    count = claim_tiles(search, world, &visits, entries, count)
-    if count < 0:
-        return NO_MEMORY
-    tiling.busy += count
-    unlock(tiling.lock)
+    for lane in range(ABREAST):  # spare lanes repeat the last tile
+        node = visits.nodes[lane] = entries[min(lane, count - 1)].node
+        search.dense.cost[node] = 0
+        if lane < count:
+            home = tiles.tiles[node] if tiles.tiles[node].costs != NULL else find_room(tiles, node)
+        if home.costs == NULL:
+            return NO_MEMORY
+        visits.homes[lane] = home
+        visits.places[lane] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
+        copy_neighbourhood(&visits.neighbourhoods[9 * lane], world.lanes, tiles, node)
     init_lanes(world.lanes, tiles.grid.moves, world.sense)
-    for index from 0 <= index < count by ABREAST:
-        work += visit_abreast(world, &visits, index)
-    lock(tiling.lock)
-    tiling.busy -= count
-    tiling.work += work
+    world.tiling.work += visit_abreast(world, &visits)
     if not reserve(&search.proposals, 9 * count):
         return NO_MEMORY
-    for index in range(count):
-        node = visits.nodes[index]
-        if tiles.tiles[node].wanted_again:
-            visits.offers[9 * index + 4] = visits.keys[index]
-        tiles.tiles[node] = visits.homes[index]
+    for lane in range(count):
+        if tiles.tiles[visits.nodes[lane]].costs == NULL:  # only now has it costs to be read
+            tiles.tiles[visits.nodes[lane]] = visits.homes[lane]
         for part in range(9):
-            key = visits.offers[9 * index + part]
-            propose(
-                &search.proposals, node + (part // 3 - 1) * tiles.across + part % 3 - 1, 0, key,
-                key < INFINITY,
-            )
+            node = visits.nodes[lane] + (part // 3 - 1) * tiles.across + part % 3 - 1
+            key = visits.offers[9 * lane + part]
+            if world.outbox == NULL or tiles.tiles[node].owner in (0, world.owner):
+                propose(&search.proposals, node, 0, key, key < INFINITY)
+            elif key < INFINITY and not mail(world.outbox, node, key):
+                return NO_MEMORY
     return RUNNING
 
 

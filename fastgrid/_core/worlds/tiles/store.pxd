@@ -22,8 +22,7 @@ cdef enum:
 cdef struct Tile:
     double* costs  # NULL until it has any
     int stride
-    uint8_t busy  # a thread is visiting it,
-    uint8_t wanted_again  # and another has had to pass it over
+    uint8_t owner  # when threads share a field: on a stripe's border, its part's number from 1
     uint8_t on_frontier  # see mark_frontier
 
 # Tiles are numbered row by row, with a border of ones that never get costs.
@@ -57,7 +56,7 @@ cdef inline void free_chunks(TileStore* tiles, int64_t kept) noexcept nogil:
 cdef inline bint reset_store(TileStore* tiles, const Graph* grid, double* field) noexcept nogil:
     cdef int64_t index
     for index in range(tiles.used.size):
-        tiles.tiles[tiles.used.items[index]] = Tile(NULL, 0, 0, 0, 0)
+        tiles.tiles[tiles.used.items[index]] = Tile(NULL, 0, 0, 0)
     tiles.used.size = tiles.chunk = tiles.taken = 0
     tiles.grid = grid
     tiles.field = field
@@ -91,6 +90,10 @@ cdef inline double stored_cost(const TileStore* tiles, int64_t row, int64_t col)
     return INFINITY if tile.costs == NULL else cost_in(tile, row, col)[0]
 
 
+cdef inline bint is_in_field(const TileStore* tiles, int64_t top, int64_t left) noexcept nogil:
+    return tiles.field != NULL and top + SIDE <= tiles.grid.rows and left + SIDE <= tiles.grid.cols
+
+
 cdef inline Tile find_room(TileStore* tiles, uint32_t tile) noexcept nogil:
     """Unwritten memory for a tile that has none. Its `costs` are NULL if memory has run out."""
     cdef const Graph* grid = tiles.grid
@@ -98,28 +101,41 @@ cdef inline Tile find_room(TileStore* tiles, uint32_t tile) noexcept nogil:
     cdef int64_t left = left_of(tiles, tile)
     cdef void* memory
     if not append(&tiles.used, tile):
-        return Tile(NULL, 0, 0, 0, 0)
-    if tiles.field != NULL and top + SIDE <= grid.rows and left + SIDE <= grid.cols:
-        return Tile(tiles.field + top * grid.cols + left, grid.cols, 0, 0, 0)
+        return Tile(NULL, 0, 0, 0)
+    if is_in_field(tiles, top, left):
+        return Tile(tiles.field + top * grid.cols + left, grid.cols, 0, 0)
     if tiles.taken == chunk_tiles(tiles.chunk):
         tiles.chunk += 1
         tiles.taken = 0
     if tiles.chunk == tiles.chunks.size:
         memory = allocate_pages(chunk_bytes(tiles.chunk), True)
         if memory == NULL:
-            return Tile(NULL, 0, 0, 0, 0)
+            return Tile(NULL, 0, 0, 0)
         if not append(&tiles.chunks, <int64_t>memory):
             free_pages(memory, chunk_bytes(tiles.chunk))
-            return Tile(NULL, 0, 0, 0, 0)
+            return Tile(NULL, 0, 0, 0)
     tiles.taken += 1
     return Tile(
-        <double*>tiles.chunks.items[tiles.chunk] + (tiles.taken - 1) * TILE_CELLS, SIDE, 0, 0, 0
+        <double*>tiles.chunks.items[tiles.chunk] + (tiles.taken - 1) * TILE_CELLS, SIDE, 0, 0
     )
+
+
+cdef inline Tile* blank_tile(TileStore* tiles, uint32_t node) noexcept nogil:
+    """Give a tile that has no costs infinite ones. NULL if memory has run out."""
+    cdef Tile* tile = &tiles.tiles[node]
+    cdef int row, col
+    tile[0] = find_room(tiles, node)
+    if tile.costs == NULL:
+        return NULL
+    for row in range(SIDE):
+        for col in range(SIDE):
+            cost_in(tile, row, 0)[col] = INFINITY
+    return tile
 
 
 cdef inline void forget_newest(TileStore* tiles) noexcept nogil:
     tiles.used.size -= 1
-    tiles.tiles[tiles.used.items[tiles.used.size]] = Tile(NULL, 0, 0, 0, 0)
+    tiles.tiles[tiles.used.items[tiles.used.size]] = Tile(NULL, 0, 0, 0)
     if tiles.field == NULL:
         tiles.taken -= 1
         if tiles.taken == 0 and tiles.chunk > 0:

@@ -5,33 +5,32 @@
 # improve, under the least key of those cells, so a tile's key is a true lower bound. A tile's label
 # is that key, and only while it waits.
 
-from cpython.pythread cimport PyThread_type_lock
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
+from ...base.buffers cimport Cells, append
+from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
 from ...estimates.balanced cimport BalancedEstimate, balanced_distance
 from ...grid.graph cimport row_of
+from ...search.labels cimport reserve_dense
 from ...search.proposals cimport propose, reserve
-from ...search.state cimport Meeting, SearchState
-from .lanes cimport Lanes
-from .store cimport SIDE, TILE_CELLS, Tile, TileStore, cost_in, find_room, tile_at
+from ...search.state cimport Meeting, SearchState, reset_search
+from .lanes cimport ABREAST, Lanes
+from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
 
 
 cdef enum:
     # Work is counted in rows swept, at about the time of two cells' expansions each.
     LOADING_WORK = 90  # of one set of lanes
     WORK_OF_CELLS = 600  # expanding a tile's cells one by one, on ground that is bad for tiles
-    SPARE_WORK = 3000  # the first visits are dear, as they leave lanes empty
+    FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
 
 
 cdef struct Tiling:
     TileStore tiles
     int64_t work
-    int busy  # how many tiles are being visited
-    PyThread_type_lock lock  # of all this and the search, if threads share them; else NULL
 
-# One thread's view.
 cdef struct TileWorld:
     Tiling* tiling
     Lanes* lanes
@@ -43,10 +42,24 @@ cdef struct TileWorld:
     double scale  # 0 for no estimate
     const TileStore* opposite  # the search from the other end, or NULL
     Meeting* meeting
+    int owner  # when threads share a field: which tiles are this search's,
+    Cells* outbox  # and where it mails the others; else NULL
 
 
-cdef inline bint tiles_pay(const Tiling* tiling) noexcept nogil:
-    return tiling.work < SPARE_WORK + WORK_OF_CELLS * tiling.tiles.used.size
+cdef inline int64_t spare_work(const Tiling* tiling) noexcept nogil:
+    """Tiles pay for as long as this is above 0."""
+    return FIRST_WORK + WORK_OF_CELLS * tiling.tiles.used.size - tiling.work
+
+
+cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
+    return append(box, node) and append(box, bits_of(key))
+
+
+cdef inline bint start_tile_search(SearchState* search, const TileStore* tiles) noexcept nogil:
+    reset_search(search)
+    search.abreast = ABREAST
+    search.labels = &search.dense
+    return reserve_dense(&search.dense, tiles.count, 0, True)
 
 
 cdef inline bint seed_tile(
@@ -58,13 +71,9 @@ cdef inline bint seed_tile(
     cdef int64_t node = tile_at(tiles, row, col)
     cdef Tile* tile = &tiles.tiles[node]
     cdef double key = 0
-    cdef int index
     if tile.costs == NULL:
-        tile[0] = find_room(tiles, node)
-        if tile.costs == NULL or not reserve(&search.proposals, 1):
+        if blank_tile(tiles, node) == NULL or not reserve(&search.proposals, 1):
             return False
-        for index in range(TILE_CELLS):
-            cost_in(tile, index // SIDE, index)[0] = INFINITY
         if world.scale > 0:  # low enough for any other seed in this tile
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
         propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
@@ -75,7 +84,7 @@ cdef inline bint seed_tile(
 cdef inline void finish_rows(
     const TileStore* tiles, int64_t first, int64_t end, const Limit* limit
 ) noexcept nogil:
-    """Complete these rows of a field whose search has ended."""
+    """Write these rows of a field, as far as they are not in it already."""
     cdef int64_t cols = tiles.grid.cols
     cdef const Tile* tile
     cdef const double* costs
