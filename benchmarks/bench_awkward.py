@@ -9,7 +9,7 @@ from race import Target, as_test, duel
 
 import fastgrid
 
-AWKWARD = Target("One-shot, awkward inputs on 512 x 512", least=1)
+AWKWARD = Target("One-shot, awkward inputs on 512 x 512", least=1.5)
 LONG = Target("Reading out a path of 500,000 cells", least=1)
 SIZE = 512
 RIVALS = {name: make for name, make in peers.WEIGHTED.items() if name.startswith(("pya", "dij"))}

@@ -12,7 +12,8 @@ from scipy import ndimage
 
 import fastgrid
 
-FIELDS = Target("distance_field, 1024 x 1024", least=6)
+FIELDS = Target("distance_field and flow_field, 1024 x 1024, one core", 15, 8)
+SHARED = Target("A field on 4096 x 4096: 2 workers against 1", least=1.6)
 EDITS = Target("An edit and a 5-step query: 4096 x 4096 against 64 x 64", least=1 / 1.5)
 BATCHES = Target("astar_many on 2 workers, against 1", least=1.8)
 AGENTS = Target("FlowField.step, 100,000 agents", least=1)
@@ -21,7 +22,7 @@ CLEARANCE = Target("clearance, 1024 x 1024", least=1)
 PREPARE = Target("Grid.prepare, against 40 distance fields", least=1)
 
 
-def field(name, moves):
+def field(name, moves, ours, theirs):
     def build():
         weights = maps.load(name)
         source = maps.random_pairs(weights, 1)[0][0]
@@ -34,15 +35,26 @@ def field(name, moves):
             tcod.path.dijkstra2d(distance, whole, 2, 3 if moves == 8 else None, out=distance)
 
         return {
-            "fastgrid": partial(fastgrid.distance_field, weights, source, moves=moves),
-            "dijkstra3d": partial(dijkstra3d.distance_field, columns, source, connectivity=moves),
+            "fastgrid": partial(ours, weights, source, moves=moves, workers=1),
+            "dijkstra3d": partial(theirs, columns, source, connectivity=moves),
             "tcod": with_tcod,
             "scikit-image": lambda: skimage.graph.MCP(
                 doubles, fully_connected=moves == 8
             ).find_costs([source]),
         }
 
-    return duel(FIELDS, f"{name}, {moves} moves", ["dijkstra3d", "tcod", "scikit-image"], build)
+    title = f"{ours.__name__}, {name}, {moves} moves"
+    return duel(FIELDS, title, ["dijkstra3d", "tcod", "scikit-image"], build)
+
+
+def shared_field(name, moves):
+    def build():
+        weights = maps.load(name)
+        source = maps.random_pairs(weights, 1)[0][0]
+        field = partial(fastgrid.distance_field, weights, source, moves=moves)
+        return {"fastgrid": partial(field, workers=2), "1 worker": partial(field, workers=1)}
+
+    return duel(SHARED, f"{name}, {moves} moves", ["1 worker"], build)
 
 
 def edits(name, make):
@@ -117,15 +129,22 @@ def prepare(name, moves):
         grid, source = fastgrid.Grid(weights, moves), maps.random_pairs(weights, 1)[0][0]
         return {
             "fastgrid": grid.prepare,
-            "40 fields": lambda: [grid.distance_field(source).size for _ in range(40)],
+            "40 fields": lambda: [grid.distance_field(source, workers=1).size for _ in range(40)],
         }
 
     return duel(PREPARE, f"{name}, {moves} moves", ["40 fields"], build)
 
 
+FAMILIES = [(family, moves) for moves in (4, 8) for family in ("noise", "hills", "patches")]
 test_fields = as_test(
-    field(f"{family}-1024", moves) for moves in (4, 8) for family in ("noise", "hills", "patches")
+    field(f"{family}-1024", moves, *calls)
+    for family, moves in FAMILIES
+    for calls in [
+        (fastgrid.distance_field, dijkstra3d.distance_field),
+        (fastgrid.flow_field, dijkstra3d.parental_field),
+    ]
 )
+test_shared_fields = as_test(shared_field(f"{family}-4096", moves) for family, moves in FAMILIES)
 test_edits = as_test(
     [
         edits("noise", lambda size: maps.noise(np.random.default_rng(maps.SEED), size)),

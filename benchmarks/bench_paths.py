@@ -10,7 +10,9 @@ from race import Race, Target, as_test
 
 import fastgrid
 
-WEIGHTED = Target("One-shot, weighted maps", 5, 3)
+WEIGHTED = Target("One-shot, weighted maps", 12)
+LARGE = Target("One-shot, weighted maps of 512 x 512 and up", least=6)
+UNTUNED = Target("One-shot, weighted maps that nothing was tuned on")
 WALLS_ONLY = Target("One-shot, every walls-only map", least=2)
 STRUCTURED = Target("One-shot, 8 moves, game, street, room and wide-maze maps", 20, 8)
 CLUTTERED = Target("One-shot, 8 moves, scattered obstacles and one-cell mazes", least=2)
@@ -78,9 +80,18 @@ def walls_only(name, moves):
 
 
 test_weighted = as_test(
-    on_map(name, moves, peers.WEIGHTED, (WEIGHTED,), (PREPARED_WEIGHTED,))
+    on_map(
+        name,
+        moves,
+        peers.WEIGHTED,
+        (WEIGHTED,) if "-200" in name else (WEIGHTED, LARGE),
+        (PREPARED_WEIGHTED,),
+    )
     for moves in (4, 8)
     for name in maps.WEIGHTED
+)
+test_untuned = as_test(
+    on_map(name, moves, peers.WEIGHTED, (UNTUNED,)) for moves in (4, 8) for name in maps.UNTUNED
 )
 test_walls_only = as_test(
     walls_only(name, moves)

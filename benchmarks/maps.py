@@ -30,6 +30,7 @@ WEIGHTED = [
     for family in ("noise", "hills", "patches")
     for size in (200, 512, 1024, 2048)
 ] + ["slope"]
+UNTUNED = ["rasters/issue72_resistance.tif", "rasters/SICILY_1000m.tif", "noise-777", "hills-1301"]
 
 
 def public(name):
@@ -76,7 +77,7 @@ def load(name):
         weights = slope()
     else:
         weights = fastgrid.read_map(public(name if "." in name else f"{name}.map")).weights
-    return np.array(weights, np.float32, order="C")
+    return np.array(np.fmin(weights, np.inf), np.float32, order="C")
 
 
 def random_pairs(weights, count):

@@ -24,6 +24,11 @@ def _dijkstra3d(weights, moves, **mode):
     return partial(dijkstra3d.dijkstra, np.asfortranarray(weights), connectivity=moves, **mode)
 
 
+def _dijkstra3d_compass(weights, moves):
+    """Told the least weight, which it would otherwise look for on every call."""
+    return _dijkstra3d(weights, moves, compass=True, compass_norm=float(weights.min()))
+
+
 def _nano_astar(weights, moves):
     blocked = np.isinf(weights).astype(np.uint8)
     heuristic = "octile" if moves == 8 else "manhattan"
@@ -44,7 +49,7 @@ def _scikit_image(weights, moves):
 WEIGHTED = {
     "pyastar2d": _pyastar2d,
     "dijkstra3d": _dijkstra3d,
-    "dijkstra3d compass": partial(_dijkstra3d, compass=True),
+    "dijkstra3d compass": _dijkstra3d_compass,
     "dijkstra3d two-ended": partial(_dijkstra3d, bidirectional=True),
     "tcod": _tcod,
     "scikit-image": _scikit_image,

@@ -56,9 +56,10 @@ FG_INLINE f64x4 fg_splat(double x) { return _mm256_set1_pd(x); }
 FG_INLINE f64x4 fg_load(const double *at) { return _mm256_loadu_pd(at); }
 FG_INLINE void fg_store(double *at, f64x4 v) { _mm256_storeu_pd(at, v); }
 FG_INLINE f64x4 fg_lanes(double a, double b, double c, double d) { return _mm256_setr_pd(a, b, c, d); }
-FG_INLINE f64x4 fg_widened(float a, float b, float c, float d) { return _mm256_cvtps_pd(_mm_setr_ps(a, b, c, d)); }
+FG_INLINE f64x4 fg_widen(const float *at) { return _mm256_cvtps_pd(_mm_loadu_ps(at)); }
 FG_INLINE f64x4 fg_square_root(f64x4 v) { return _mm256_sqrt_pd(v); }
 FG_INLINE f64x4 fg_select(f64x4 mask, f64x4 a, f64x4 b) { return _mm256_blendv_pd(b, a, mask); }
+#define fg_with_lane(v, lane, other) _mm256_blend_pd(v, other, 1 << (lane))
 FG_INLINE int fg_lane_bits(f64x4 mask) { return _mm256_movemask_pd(mask); }
 FG_INLINE int fg_any_bit(f64x4 v) { return !_mm256_testz_si256(_mm256_castpd_si256(v), _mm256_castpd_si256(v)); }
 FG_INLINE void fg_unzip(f64x4 *out, f64x4 ac, f64x4 bd) { out[0] = _mm256_unpacklo_pd(ac, bd), out[1] = _mm256_unpackhi_pd(ac, bd); }
@@ -111,7 +112,6 @@ typedef __m128 f32x4;
 #define fg_half_lanes _mm_setr_pd
 #define fg_half_load _mm_loadu_pd
 #define fg_half_store _mm_storeu_pd
-#define fg_half_widened(a, b) _mm_cvtps_pd(_mm_unpacklo_ps(_mm_set_ss(a), _mm_set_ss(b)))
 #define fg_half_widen_pair(at) _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)(at))))
 #define fg_half_firsts _mm_unpacklo_pd
 #define fg_half_seconds _mm_unpackhi_pd
@@ -140,7 +140,6 @@ typedef float32x4_t f32x4;
 #define fg_half_lanes(a, b) vcombine_f64(vdup_n_f64(a), vdup_n_f64(b))
 #define fg_half_load vld1q_f64
 #define fg_half_store vst1q_f64
-#define fg_half_widened(a, b) vcvt_f64_f32(vset_lane_f32(b, vdup_n_f32(a), 1))
 #define fg_half_widen_pair(at) vcvt_f64_f32(vld1_f32(at))
 #define fg_half_firsts vzip1q_f64
 #define fg_half_seconds vzip2q_f64
@@ -172,7 +171,6 @@ FG_INLINE f64x2 fg_half_lanes(double a, double b) { f64x2 v = {{a, b}}; return v
 #define FG_Y FG_X
 #define fg_half_load(at) fg_half_lanes((at)[0], (at)[1])
 #define fg_half_store(at, v) fg_half_scatter(at, (at) + 1, v)
-#define fg_half_widened fg_half_lanes
 #define fg_half_widen_pair fg_half_load
 #define fg_half_firsts(a, b) fg_half_lanes(a.lane[0], b.lane[0])
 #define fg_half_seconds(a, b) fg_half_lanes(a.lane[1], b.lane[1])
@@ -203,12 +201,15 @@ typedef struct { f32x4 low, high; } f32x8;
 FG_ARITHMETIC(FG_Z) FG_COMPARISONS(FG_Z) FG_ON_BITS(FG_Z)
 
 FG_INLINE f64x4 fg_lanes(double a, double b, double c, double d) FG_JOINED(f64x4, fg_half_lanes(a, b), fg_half_lanes(c, d))
-FG_INLINE f64x4 fg_widened(float a, float b, float c, float d) FG_JOINED(f64x4, fg_half_widened(a, b), fg_half_widened(c, d))
+FG_INLINE f64x4 fg_widen(const float *at) FG_JOINED(f64x4, fg_half_widen_pair(at), fg_half_widen_pair(at + 2))
 FG_INLINE f64x4 fg_splat(double x) { return fg_lanes(x, x, x, x); }
 FG_INLINE f64x4 fg_load(const double *at) FG_JOINED(f64x4, fg_half_load(at), fg_half_load(at + 2))
 FG_INLINE void fg_store(double *at, f64x4 v) { fg_half_store(at, v.low); fg_half_store(at + 2, v.high); }
 FG_INLINE f64x4 fg_square_root(f64x4 v) FG_JOINED(f64x4, fg_half_root(v.low), fg_half_root(v.high))
 FG_INLINE f64x4 fg_select(f64x4 mask, f64x4 a, f64x4 b) { return fg_either(fg_both(mask, a), fg_without(mask, b)); }
+FG_INLINE f64x4 fg_with_lane(f64x4 v, int lane, f64x4 other) {
+    return fg_select(fg_equal(fg_lanes(0, 1, 2, 3), fg_splat(lane)), other, v);
+}
 FG_INLINE int fg_lane_bits(f64x4 mask) { return fg_half_bits(mask.low) | fg_half_bits(mask.high) << 2; }
 FG_INLINE int fg_any_bit(f64x4 v) { f64x2 folded = fg_half_either(v.low, v.high); return fg_half_any(folded); }
 FG_INLINE void fg_store_kept(double *at, f64x4 v, int lanes) {

@@ -9,8 +9,9 @@ cdef extern from "vectors.h" nogil:
 
     f64x4 splat "fg_splat"(double value)
     f64x4 from_lanes "fg_lanes"(double a, double b, double c, double d)
-    f64x4 widened "fg_widened"(float a, float b, float c, float d)
     f64x4 load "fg_load"(const double* at)
+    f64x4 widen "fg_widen"(const float* at)
+    f64x4 with_lane "fg_with_lane"(f64x4 vector, int constant_lane, f64x4 of_this)
     void store "fg_store"(double* at, f64x4 vector)
     # Between two neighbours at each of four places, and a vector of firsts and one of seconds.
     void load_pairs "fg_load_pairs"(

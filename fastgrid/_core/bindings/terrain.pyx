@@ -24,8 +24,8 @@ from .workspace cimport Pool
 cdef enum:
     NARROWEST_JUMPING = 16  # narrower maps gain nothing, and their lines would be mostly border
     LARGEST_JUMPING = 1 << 27  # building the lines cannot be interrupted
-    CELLS_WITH_GIL = 1 << 16
-    CELLS_BETWEEN_SIGNALS = 1 << 24
+    CELLS_WITH_GIL = 1 << 16  # too few to be worth handing the GIL over
+    CELLS_BETWEEN_SIGNALS = 1 << 24  # a few milliseconds
 
 cdef const Kernels* kernels = best_kernels()
 cdef Pool SHARED_POOL = Pool(60 << 20)  # 64 MB, less what rounding to pages may add

@@ -113,7 +113,7 @@ cdef class Pool:
 
     cdef int give_back(self, Workspace workspace) except -1:
         cdef Side* sides = workspace.job.sides
-        cdef size_t size = workspace.size()
+        cdef size_t size = workspace.size() if self.limit != <size_t>INT64_MAX else 0
         if size > self.limit or (
             sides[0].search.dense.dirty_count + sides[1].search.dense.dirty_count > CHUNKS_WITH_GIL
         ):
@@ -123,7 +123,7 @@ cdef class Pool:
         else:
             wipe_dense(&sides[0].search.dense)
             wipe_dense(&sides[1].search.dense)
-        if size + self.size() <= self.limit:
+        if size + (self.size() if self.idle else 0) <= self.limit:
             if len(self.idle) < CORES:
                 self.idle.append(workspace)
         elif size <= self.limit:

@@ -7,7 +7,7 @@ from ..grid.graph cimport Graph, Metric, MoveSet, row_of
 
 
 cdef enum:
-    MAX_BOXES = 8
+    MAX_BOXES = 8  # each is measured for every node
 
 
 # The distance to one box, with no wrapping and at most two facets: the common case.

@@ -12,8 +12,8 @@ from .graph cimport Graph
 
 
 cdef enum:
-    PARTS = 64
-    SMALLEST_PART = 2048
+    PARTS = 64  # each has its least weight noted, which shows where the few cheap cells lie
+    SMALLEST_PART = 2048  # cells, so that a small map is one
 
 
 cdef struct Survey:

@@ -1,4 +1,4 @@
-# Noticing walled-in goals: a small flood backwards from them, run alongside the search.
+# Noticing walled-in goals in a search from one end: a small flood back from them, alongside it.
 
 from libc.stdint cimport int64_t
 

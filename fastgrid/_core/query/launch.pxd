@@ -22,7 +22,9 @@ from ..worlds.jumps cimport Jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
-from ..worlds.tiles.world cimport TileWorld, Tiling, seed_tile, start_tile_search
+from ..worlds.tiles.world cimport (
+    WORK_OF_CELLS, WORK_OF_WIDE_RANGE, TileWorld, Tiling, seed_tile, start_tile_search,
+)
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
 
@@ -201,6 +203,7 @@ cdef inline bint launch_tiles(
     cdef int64_t index
     side.world = TILE_WORLD
     side.tiling.work = 0
+    side.tiling.allowance = WORK_OF_WIDE_RANGE if leg.strategy.free_steps else WORK_OF_CELLS
     world.tiling = &side.tiling
     world.sense = sense
     if leg.lanes == NULL:

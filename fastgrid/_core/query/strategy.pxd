@@ -118,7 +118,8 @@ cdef inline Strategy choose_strategy(
     if jumps:
         strategy.trial = 4 * strategy.steps + 8 if strategy.steps <= SHORT_FOR_JUMPS else 0
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
-        strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps  # all as near
+        # Enough for every cell that is as near to the start.
+        strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps
     elif tiles and start >= 0 and strategy.dives and summary.mostly_floor:
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps
     if strategy.trial:

@@ -31,8 +31,8 @@ from .launch cimport Side
 
 cdef enum:
     STRIPE_ROWS = 8 * SIDE  # fewer share too many rims, and more leave the parts uneven
-    MOST_PARTS = 64
-    VISITS_BETWEEN_POSTS = 32
+    MOST_PARTS = 64  # each is looked at under the lock
+    VISITS_BETWEEN_POSTS = 32  # about twenty times what taking the lock costs
 
 
 cdef struct Part:

@@ -5,8 +5,8 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 
 cdef enum:
-    SHORTEST_PERIOD = 1024
-    HASTY_REPEATS = 128
+    SHORTEST_PERIOD = 1024  # expansions: enough to judge by, and to repay filing again
+    HASTY_REPEATS = 128  # a batch's worth, which ends a period early
 
 cdef enum Verdict:
     CARRY_ON

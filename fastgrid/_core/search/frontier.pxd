@@ -15,7 +15,7 @@ from ..base.platform cimport rarely, trailing_zeros
 
 
 cdef enum:
-    BUCKETS = 1024
+    BUCKETS = 1024  # a window spans weights a thousand times the small one
     EXHAUSTED = 0
     OUT_OF_MEMORY = -1
 

@@ -20,7 +20,7 @@ cdef enum:
     GOAL = 0x40
     FLOODED = 0x80  # known to lead to a goal
 
-    CHUNK = 32
+    CHUNK = 32  # cells that are wiped together; list_expanded has a bit for each
 
 
 cdef struct Labels:

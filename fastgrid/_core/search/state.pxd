@@ -14,7 +14,7 @@ from .table cimport Table, free_table, intern, restart_table, table_bytes
 
 
 cdef enum:
-    BATCH = 128
+    BATCH = 128  # nodes: enough for the passes to overlap, while their proposals fit the cache
 
 
 cdef struct Entry:

@@ -8,7 +8,7 @@ from .labels cimport Labels
 
 
 cdef enum:
-    FIRST_TABLE_BITS = 9
+    FIRST_TABLE_BITS = 9  # small, since every search clears it
 
 
 cdef struct Node:

@@ -5,11 +5,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
-from ..base.platform cimport double_of, rarely
+from ..base.platform cimport rarely
 from ..base.status cimport NO_MEMORY, RUNNING, Status
 from ..base.vectors cimport (
-    add, below, f64x4, from_lanes, lane_bits, load, multiply, splat, store_kept, subtract_bits,
-    widened,
+    add, below, f64x4, lane_bits, load, multiply, splat, store_kept, subtract_bits, widen,
+    with_lane,
 )
 from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.dispatch cimport (
@@ -87,8 +87,32 @@ cdef inline bint relax_listed(
     return True
 
 
-cdef inline f64x4 weights_at(const float* weight, const int64_t* offsets) noexcept nogil:
-    return widened(weight[offsets[0]], weight[offsets[1]], weight[offsets[2]], weight[offsets[3]])
+ctypedef fused Element:
+    float
+    double
+
+# Four neighbours at a time, in the order of lane_moves. They are chosen so as to need few loads.
+cdef enum Shape:
+    CROSS  # W, N, E, S
+    UPPER  # NW, N, NE, W
+    LOWER  # E, SW, S, SE
+
+
+cdef inline f64x4 four_from(const Element* at) noexcept nogil:
+    if Element is float:
+        return widen(at)
+    else:
+        return load(at)
+
+
+cdef inline f64x4 neighbours_of(const Element* at, int64_t cols, Shape shape) noexcept nogil:
+    if shape == UPPER:
+        return with_lane(four_from(at - cols - 1), 3, four_from(at - 4))
+    if shape == LOWER:
+        return with_lane(four_from(at + cols - 2), 0, four_from(at + 1))
+    return with_lane(
+        with_lane(four_from(at - 1), 1, four_from(at - cols - 1)), 3, four_from(at + cols - 3)
+    )
 
 
 cdef inline int open_lanes(f64x4 weights) noexcept nogil:
@@ -96,15 +120,14 @@ cdef inline int open_lanes(f64x4 weights) noexcept nogil:
 
 
 cdef inline void relax_quad(
-    Proposals* proposals, const uint64_t* label, uint32_t cell, const int64_t* offsets,
+    Proposals* proposals, const uint64_t* label, uint32_t cell, int64_t cols, Shape shape,
     const Quad* quad, int lanes, f64x4 steps, double margin,
 ) noexcept nogil:
     """Four moves at once from a cell off the edge. `lanes` has a bit for each legal one."""
     cdef f64x4 cost = splat(decoded(label[0]))
-    cdef f64x4 old = subtract_bits(splat(INFINITY), from_lanes(
-        double_of(label[offsets[0]]), double_of(label[offsets[1]]),
-        double_of(label[offsets[2]]), double_of(label[offsets[3]]),
-    ))
+    cdef f64x4 old = subtract_bits(
+        splat(INFINITY), neighbours_of(<const double*>label, cols, shape)
+    )
     cdef int kept = lanes & lane_bits(below(add(cost, multiply(steps, splat(margin))), old))
     cdef uint32_t[4] nodes
     cdef int lane
@@ -131,10 +154,6 @@ cdef inline void relax_cells(
     cdef const uint64_t* labels = search.dense.cost
     cdef const uint8_t* legal_lanes = &stepping.grid.moves.legal_lanes[0]
     cdef int64_t cols = stepping.grid.cols
-    # In the order of lane_moves.
-    cdef int64_t[4] cross = [-1, -cols, 1, cols]
-    cdef int64_t[4] upper = [-cols - 1, -cols, -cols + 1, -1]
-    cdef int64_t[4] lower = [1, cols - 1, cols, cols + 1]
     cdef f64x4 left, first, second
     cdef uint64_t inner_cells = stepping.inner_cells
     cdef uint64_t column_angle = stepping.column_angle
@@ -154,20 +173,21 @@ cdef inline void relax_cells(
             continue
         left = splat(weights[cell])
         if CompassSteps is FourSteps:
-            first = weights_at(weights + cell, cross)
+            first = neighbours_of(weights + cell, cols, CROSS)
             if has_walls:
                 lanes = open_lanes(first)
             first = step_costs(load(quads[0].lengths), left, first, share)
-            relax_quad(&proposals, labels + cell, cell, cross, quads, lanes, first, margin)
+            relax_quad(&proposals, labels + cell, cell, cols, CROSS, quads, lanes, first, margin)
         else:
-            first, second = weights_at(weights + cell, upper), weights_at(weights + cell, lower)
+            first = neighbours_of(weights + cell, cols, UPPER)
+            second = neighbours_of(weights + cell, cols, LOWER)
             if has_walls:
                 lanes = legal_lanes[open_lanes(first) | open_lanes(second) << 4]
             first = step_costs(load(quads[0].lengths), left, first, share)
             second = step_costs(load(quads[1].lengths), left, second, share)
-            relax_quad(&proposals, labels + cell, cell, upper, quads, lanes, first, margin)
+            relax_quad(&proposals, labels + cell, cell, cols, UPPER, quads, lanes, first, margin)
             relax_quad(
-                &proposals, labels + cell, cell, lower, quads + 1, lanes >> 4, second, margin
+                &proposals, labels + cell, cell, cols, LOWER, quads + 1, lanes >> 4, second, margin
             )
     search.proposals.count = proposals.count
 

@@ -20,8 +20,8 @@ from .sparse cimport note_way_back, way_back
 
 
 cdef enum:
-    LONGEST_SWEEP = 64
-    LONGEST_SWEEP_AWAY = 24
+    LONGEST_SWEEP = 64  # steps; then it waits its turn, so that open ground is not all scanned
+    LONGEST_SWEEP_AWAY = 24  # from the goal, which is less often worth it
     CROWDED_SWEEP = 4  # nodes offered
     MEETING_ROWS = 4
 

@@ -23,13 +23,15 @@ from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
 cdef enum:
     # Work is counted in rows swept, at about the time of two cells' expansions each.
     LOADING_WORK = 90  # of one set of lanes
-    WORK_OF_CELLS = 600  # expanding a tile's cells one by one, on ground that is bad for tiles
+    WORK_OF_CELLS = 250  # expanding a tile's cells one by one,
+    WORK_OF_WIDE_RANGE = 600  # and when their weights suit no one width of bucket
     FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
 
 
 cdef struct Tiling:
     TileStore tiles
     int64_t work
+    int64_t allowance  # for each tile that has costs
 
 cdef struct TileWorld:
     Tiling* tiling
@@ -48,7 +50,7 @@ cdef struct TileWorld:
 
 cdef inline int64_t spare_work(const Tiling* tiling) noexcept nogil:
     """Tiles pay for as long as this is above 0."""
-    return FIRST_WORK + WORK_OF_CELLS * tiling.tiles.used.size - tiling.work
+    return FIRST_WORK + tiling.allowance * tiling.tiles.used.size - tiling.work
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
