@@ -75,7 +75,8 @@ cdef class Field:
         return self.workspace.run(INT64_MAX)
 
     cdef int share_tiles(self, int parts) except -1:
-        for_each(self.write_border, range(STRIPE_ROWS - SIDE, self.job.grid.rows, STRIPE_ROWS), parts)
+        borders = range(STRIPE_ROWS - SIDE, self.job.grid.rows, STRIPE_ROWS)
+        for_each(self.write_border, borders, parts)
         try:
             if not deal_stripes(&self.stripes, &self.job.sides[0], parts):
                 raise_for(NO_MEMORY)

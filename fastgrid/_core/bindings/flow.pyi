@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .moves import MoveTable
+from ..grid.moves import MoveTable
 from .path import Path
 
 def step_agents(

@@ -1,4 +1,4 @@
-from .moves import MoveTable
+from ..grid.moves import MoveTable
 from .path import Path
 
 def find_implicit(

@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from .owned import EditableTerrain
+from .editable_terrain import EditableTerrain
 from .path import Path
 
 @final

@@ -19,7 +19,7 @@ from ..base.crew import count_workers
 cdef enum:
     EXPANSIONS_WITH_GIL = 256  # too few to be worth handing the GIL over
     CHUNKS_WITH_GIL = 4096  # likewise, to wipe
-    MOST_CELLS_WIPED = 1 << 23  # more take longer than fresh pages would, if the next query is short
+    MOST_CELLS_WIPED = 1 << 23  # more are slower than fresh pages, if the next query is short
 
 cdef Py_ssize_t CORES = count_workers()
 

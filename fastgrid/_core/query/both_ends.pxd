@@ -136,7 +136,9 @@ cdef inline Status follow_side(
     return FINISHED
 
 
-cdef inline int recorded_move(const Side* side, const Graph* grid, const int64_t* cell) noexcept nogil:
+cdef inline int recorded_move(
+    const Side* side, const Graph* grid, const int64_t* cell
+) noexcept nogil:
     cdef int64_t node = cell[0] * grid.cols + cell[1]
     if side.world == TILE_WORLD or side.search.dense.cost[node] == 0:
         return NO_MOVE

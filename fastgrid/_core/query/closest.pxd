@@ -94,7 +94,9 @@ cdef inline bint guess_nearest(
     return True
 
 
-cdef inline bint is_surrounded(const Labels* labels, const Graph* grid, int64_t cell) noexcept nogil:
+cdef inline bint is_surrounded(
+    const Labels* labels, const Graph* grid, int64_t cell
+) noexcept nogil:
     cdef int64_t row = row_of(grid, cell)
     return 0 < row < grid.rows - 1 and 0 < cell - row * grid.cols < grid.cols - 1 and (
         labels.state[cell - 1] & labels.state[cell + 1]

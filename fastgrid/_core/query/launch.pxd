@@ -79,7 +79,9 @@ cdef inline void order_hastily(SearchState* search, const Leg* leg) noexcept nog
     search.tuning = no_tuning()
 
 
-cdef inline void order_by_buckets(SearchState* search, const Graph* grid, double share) noexcept nogil:
+cdef inline void order_by_buckets(
+    SearchState* search, const Graph* grid, double share
+) noexcept nogil:
     """They begin at this share of a small step, and are tuned from there."""
     search.scale = search.safe_scale = grid.summary.lowest
     set_width(&search.frontier, share * grid.summary.small * grid.moves.shortest)
@@ -103,7 +105,9 @@ cdef inline void limit_cost(SearchState* search, const Leg* leg) noexcept nogil:
         search.margin = 1
     if leg.limit.allowed < INFINITY:
         search.max_cost = leg.limit.allowed
-        search.bound = nextafter(search.max_cost * (1 + tie_share()) + search.overestimate, INFINITY)
+        search.bound = nextafter(
+            search.max_cost * (1 + tie_share()) + search.overestimate, INFINITY
+        )
 
 
 cdef inline const Metric* metric_of(const Leg* leg) noexcept nogil:
@@ -150,7 +154,9 @@ cdef inline void init_search(Side* side, const Leg* leg, bint hasty) noexcept no
     init_estimate(side, leg)
 
 
-cdef inline bint use_cells(Side* side, const Leg* leg, bint backwards, bint huge_pages) noexcept nogil:
+cdef inline bint use_cells(
+    Side* side, const Leg* leg, bint backwards, bint huge_pages
+) noexcept nogil:
     cdef const Graph* grid = leg.grid
     if grid.moves.compass == 0 or leg.options.algorithm == GREEDY:  # it tries moves in order
         side.world = LISTED_STEPS
@@ -222,10 +228,11 @@ cdef inline bint launch_tiles(
 
 cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     cdef const Query* query = leg.query
+    cdef int sense = -1 if leg.options.backwards else 1
     side.tile_world.nudging = False
     side.tile_world.scale = 0
     side.tile_world.opposite = NULL
-    if not launch_tiles(side, leg, 1 - 2 * leg.options.backwards, query.starts, query.start_count, 0):
+    if not launch_tiles(side, leg, sense, query.starts, query.start_count, 0):
         return False
     limit_cost(&side.search, leg)
     return True

@@ -24,7 +24,9 @@ cdef struct Plateaus:
     int64_t head
 
 
-cdef inline bint leads_to(const Plateaus* plateaus, int64_t cell, int move, int64_t to) noexcept nogil:
+cdef inline bint leads_to(
+    const Plateaus* plateaus, int64_t cell, int move, int64_t to
+) noexcept nogil:
     cdef const Graph* grid = plateaus.grid
     cdef double cost = plateaus.costs[cell]
     return plateaus.costs[to] + step_cost(

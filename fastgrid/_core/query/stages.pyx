@@ -53,7 +53,9 @@ cdef inline bint has_both_ends(const Job* job) noexcept nogil:
 cdef int64_t expanded_by(const Job* job) noexcept nogil:
     """A tile counts as the cells that could be expanded in the time of its visit."""
     cdef int64_t nodes = job.sides[0].search.expanded + job.sides[1].search.expanded
-    return job.earlier_expanded + (nodes * TILE_EFFORT if nodes and job.method[0] == TILES else nodes)
+    if nodes and job.method[0] == TILES:
+        nodes *= TILE_EFFORT
+    return job.earlier_expanded + nodes
 
 
 cdef int64_t effort(const Job* job) noexcept nogil:
@@ -92,11 +94,12 @@ cdef bint is_out_of_region(const Job* job) noexcept nogil:
     They exist or not according to earlier queries, so they may never affect which path is found.
     """
     cdef const int* regions = job.grid.regions
+    cdef const Cells* targets = &job.leg.targets
     cdef int64_t index
     if regions == NULL or job.query.options.closest:
         return False
-    for index in range(job.leg.targets.size):
-        if region_of(regions, job.leg.targets.items[index]) == region_of(regions, job.query.starts[0]):
+    for index in range(targets.size):
+        if region_of(regions, targets.items[index]) == region_of(regions, job.query.starts[0]):
             return False
     return True
 
@@ -104,6 +107,7 @@ cdef bint is_out_of_region(const Job* job) noexcept nogil:
 cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
     """Begin a search for the leg's targets."""
     cdef Leg* leg = &job.leg
+    cdef int64_t start = job.query.starts[0] if job.query.field == NULL else -1
     job.stage = stage
     leg.options = job.query.options
     if stage != SEEKING_GOALS:
@@ -111,9 +115,7 @@ cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
     if stage == FLOODING:
         leg.options.algorithm = DIJKSTRA
         leg.targets.size = 0
-    leg.strategy = choose_strategy(
-        &job.grid, &leg.options, job.query.starts[0] if job.query.field == NULL else -1, &leg.targets
-    )
+    leg.strategy = choose_strategy(&job.grid, &leg.options, start, &leg.targets)
     leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
     return use_method(job, &leg.strategy.methods[0])
 

@@ -10,7 +10,7 @@
 
 from cpython.pythread cimport PyThread_allocate_lock, PyThread_free_lock, PyThread_type_lock
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from ..base.buffers cimport Cells, append
@@ -87,11 +87,13 @@ cdef inline bint house_shared_tiles(Stripes* stripes, TileStore* tiles) noexcept
 
 cdef inline bint post(Stripes* stripes, Cells* outbox) noexcept nogil:
     cdef Part* part
-    cdef int64_t index
+    cdef int64_t index, node
+    cdef double key
     for index from 0 <= index < outbox.size by 2:
-        part = &stripes.parts[part_at(stripes, top_of(&stripes.side.tiling.tiles, outbox.items[index]))]
-        part.least_key = min(part.least_key, double_of(outbox.items[index + 1]))
-        if not mail(&part.inbox, outbox.items[index], double_of(outbox.items[index + 1])):
+        node, key = outbox.items[index], double_of(outbox.items[index + 1])
+        part = &stripes.parts[part_at(stripes, top_of(&stripes.side.tiling.tiles, node))]
+        part.least_key = min(part.least_key, key)
+        if not mail(&part.inbox, node, key):
             return False
     outbox.size = 0
     return True
@@ -109,11 +111,12 @@ cdef inline bint collect(SearchState* search, Cells* inbox) noexcept nogil:
 
 cdef inline bint mail_waiting(Cells* box, const SearchState* search) noexcept nogil:
     """Every tile that waits in a search whose proposals are all filed."""
+    cdef const uint64_t* labels = search.dense.cost
     cdef int64_t index, first, node
     for index in range(search.dense.dirty_count):
         first = <int64_t>search.dense.dirty[index] * CHUNK
         for node in range(first, first + CHUNK):
-            if search.dense.cost[node] != 0 and not mail(box, node, decoded(search.dense.cost[node])):
+            if labels[node] != 0 and not mail(box, node, decoded(labels[node])):
                 return False
     return True
 
@@ -175,7 +178,7 @@ cdef inline void free_stripes(Stripes* stripes) noexcept:
 
 
 cdef inline int take_part_in_hand(Stripes* stripes, int thread) noexcept nogil:
-    """The most urgent of a thread's parts, or -1. With fewer threads than parts, each has several."""
+    """The most urgent of a thread's parts, or -1. If threads are short, each has several."""
     cdef double least = INFINITY
     cdef bint any_left = False
     cdef int chosen = -1

@@ -190,7 +190,7 @@ cdef inline void propose_again(SearchState* search, uint32_t node) noexcept nogi
 
 
 cdef inline bint reorder(SearchState* search, Estimate* estimate) noexcept nogil:
-    """BucketTuning the work. If it calls for another order, turn the frontier back into proposals."""
+    """Judge the work. If it calls for another order, turn the frontier back into proposals."""
     cdef Frontier* frontier = &search.frontier
     cdef const uint32_t* nodes = NULL
     cdef double first_key = current_key(frontier)

@@ -88,7 +88,7 @@ cdef inline int64_t point_band(
     """Write the moves of one row of tiles, and count the cells that are LEVEL."""
     cdef Placement[ABREAST] places
     cdef int64_t level = 0
-    cdef int64_t left, row, cell
+    cdef int64_t left, row, first, cell
     cdef int count = 0
     cdef int lane
     for left from 0 <= left < grid.cols by SIDE:
@@ -98,7 +98,8 @@ cdef inline int64_t point_band(
             count += 1
         else:
             for row in range(top, min(top + SIDE, grid.rows)):
-                for cell in range(row * grid.cols + left, row * grid.cols + min(left + SIDE, grid.cols)):
+                first = row * grid.cols + left
+                for cell in range(first, first + min(SIDE, grid.cols - left)):
                     moves[cell] = grid.moves.count + (not is_open(grid.weights[cell]))
         if count == ABREAST or count > 0 and left + SIDE >= grid.cols:
             level += point_tiles(lanes, grid, costs, moves, limit, places, count)

@@ -11,7 +11,7 @@ from .store cimport SIDE, TILE_CELLS, Tile, TileStore, cost_in, forget_newest, l
 
 
 cdef inline void mark_frontier(TileStore* tiles, const Labels* waiting) noexcept nogil:
-    """Mark the tiles whose borders may have something to pass on: those at or beside one that waits."""
+    """Mark the tiles that may have something to pass on: those at or beside one that waits."""
     cdef int64_t index, node, part
     for index in range(tiles.used.size):
         node = tiles.used.items[index]

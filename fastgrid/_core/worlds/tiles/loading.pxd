@@ -118,6 +118,11 @@ cdef inline double* first_in_lane(
     return cost_in(tile, -((place.down < 0) != far_row), -((place.across < 0) != far_col))
 
 
+cdef inline int neighbour_in(int lane, const Placement* place, int drow, int dcol) noexcept nogil:
+    """Among 3 x 3 tiles for each lane, the one that this lane sees in that direction."""
+    return 9 * lane + 4 + 3 * drow * place.down + dcol * place.across
+
+
 cdef inline void load_tiles(
     double* out, const Tile* neighbourhoods, const Placement* places
 ) noexcept nogil:
@@ -132,7 +137,7 @@ cdef inline void load_tiles(
         for dcol in range(-1, 2):
             for lane in range(ABREAST):
                 place = &places[lane]
-                tile = &neighbourhoods[9 * lane + 4 + 3 * drow * place.down + dcol * place.across]
+                tile = &neighbourhoods[neighbour_in(lane, place, drow, dcol)]
                 firsts[lane] = first_in_lane(tile, place, drow < 0, dcol < 0)
                 strides.down[lane] = place.down * tile.stride
                 strides.across[lane] = place.across
@@ -181,7 +186,7 @@ cdef inline f64x4 walls_at(const double* weight) noexcept nogil:
 
 
 cdef inline void bar_corners(Lanes* lanes) noexcept nogil:
-    """If one diagonal of a square has a wall at an end, it is barred anyway, so both share a mask."""
+    """A diagonal with a wall at an end is barred anyway, so a square's two can share a mask."""
     cdef bint one_wall_bars = not may_pass(lanes.moves, 1)
     cdef const double* weights = lanes.weights
     cdef f64x4 a, c
@@ -202,7 +207,9 @@ cdef inline void price_step(
     store(out, step_costs(lengths, load(weight + offset), load(weight), 0.5 if offset else 1))
 
 
-cdef inline void price_steps(Lanes* lanes, const Graph* grid, const Placement* places) noexcept nogil:
+cdef inline void price_steps(
+    Lanes* lanes, const Graph* grid, const Placement* places
+) noexcept nogil:
     """Load the weights, after the costs, and work out what each step costs."""
     cdef double* weights = lanes.weights
     cdef double* costs = lanes.costs

@@ -19,7 +19,9 @@ from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
 from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes
-from .loading cimport arrival, first_of_part, load_tiles, prefetch_weights, price_steps, save_tiles
+from .loading cimport (
+    arrival, first_of_part, load_tiles, neighbour_in, prefetch_weights, price_steps, save_tiles,
+)
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, top_of
 from .sweep cimport nudged, settle
 from .world cimport LOADING_WORK, TileWorld, mail
@@ -141,7 +143,7 @@ cdef inline void offer_to(
     # Keys that differ only by rounding become equal, so that the newest goes first.
     store(keys, without(splat(double_of(tie_bits())), offer(world, frame, drow, dcol)))
     for lane in range(ABREAST):
-        offers[9 * lane + 4 + 3 * drow * places[lane].down + dcol * places[lane].across] = keys[lane]
+        offers[neighbour_in(lane, &places[lane], drow, dcol)] = keys[lane]
 
 
 cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noexcept nogil:
