@@ -3,11 +3,14 @@
 # With n moves, an open cell that has none holds n, and a wall n + 1.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
 from ...base.platform cimport bits_of, double_of
 from ...base.rounding cimport Limit
-from ...base.vectors cimport below, both, equal, f64x4, load, select, splat, store
+from ...base.vectors cimport (
+    below, both, either, equal, f64x4, load, not_below, select, splat, store, subtract_bits,
+)
 from ...grid.graph cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, is_open,
 )
@@ -19,6 +22,7 @@ from .sweep cimport nudged
 
 cdef enum:
     LEVEL = 0xFFFF  # no step leads down from this cell: it is a goal, or lies on a plateau
+    GROUPS = SIDE >> 2  # in a row; a lane holds the moves of four cells
 
 
 cdef inline bint has_any_cost(
@@ -34,51 +38,77 @@ cdef inline bint has_any_cost(
     return found
 
 
+cdef inline f64x4 spread(uint64_t move) noexcept nogil:
+    """A move in every quarter of every lane."""
+    return splat(double_of(move * 0x0001000100010001ULL))
+
+
 cdef inline f64x4 try_move(
     const Lanes* lanes, int at, f64x4 cost, f64x4 most, f64x4 chosen, int move, int drow, int dcol
 ) noexcept nogil:
     cdef f64x4 leads_down = below(load(&lanes.costs[at + drow * DOWN + dcol * ACROSS]), cost)
     cdef f64x4 is_tight = below(arrival(lanes, at, drow, dcol), most)
-    return select(both(leads_down, is_tight), splat(double_of(move)), chosen)
+    return select(both(leads_down, is_tight), spread(move), chosen)
+
+
+cdef inline f64x4 best_move(const Lanes* lanes, int at, const Limit* limit) noexcept nogil:
+    cdef int stay = lanes.moves.count
+    cdef f64x4 cost = load(&lanes.costs[at])
+    cdef f64x4 most = nudged(select(equal(cost, splat(limit.stated)), splat(limit.allowed), cost))
+    cdef f64x4 chosen = select(equal(cost, cost), spread(stay), spread(stay + 1))
+    chosen = either(below(cost, splat(INFINITY)), chosen)  # LEVEL
+    if lanes.diagonals:
+        chosen = try_move(lanes, at, cost, most, chosen, NORTH_WEST, -1, -1)
+        chosen = try_move(lanes, at, cost, most, chosen, SOUTH_WEST, 1, -1)
+        chosen = try_move(lanes, at, cost, most, chosen, SOUTH_EAST, 1, 1)
+        chosen = try_move(lanes, at, cost, most, chosen, NORTH_EAST, -1, 1)
+    chosen = try_move(lanes, at, cost, most, chosen, WEST, 0, -1)
+    chosen = try_move(lanes, at, cost, most, chosen, SOUTH, 1, 0)
+    chosen = try_move(lanes, at, cost, most, chosen, EAST, 0, 1)
+    return try_move(lanes, at, cost, most, chosen, NORTH, -1, 0)
 
 
 cdef inline int64_t point_tiles(
     Lanes* lanes, const Graph* grid, const double* costs, uint16_t* moves, const Limit* limit,
     const Placement* places, int count,
 ) noexcept nogil:
-    cdef int stay = grid.moves.count
-    cdef int64_t level = 0
-    cdef f64x4 cost, most, chosen
-    cdef int64_t row, col, lane, first
-    cdef uint16_t move
-    cdef int at
+    cdef uint16_t[7] quarters = [0, 0, 0, LEVEL, 0, 0, 0]  # any four in a row mask one quarter
+    cdef double[SIDE][GROUPS][ABREAST] packed
+    cdef double[ABREAST] levels
+    cdef uint16_t[SIDE] line
+    cdef double mask
+    cdef f64x4 chosen, four
+    cdef f64x4 level = splat(0)
+    cdef int64_t total = 0
+    cdef int64_t row, group, quarter, lane, width
+    cdef uint16_t* out
     load_array(lanes.costs, lanes, costs, grid, places)
     price_steps(lanes, grid, places)
     for row in range(SIDE):
-        for col in range(SIDE):
-            at = (row + 1) * DOWN + (col + 1) * ACROSS
-            cost = load(&lanes.costs[at])
-            most = nudged(select(equal(cost, splat(limit.stated)), splat(limit.allowed), cost))
-            chosen = select(equal(cost, cost), splat(double_of(stay)), splat(double_of(stay + 1)))
-            chosen = select(below(cost, splat(INFINITY)), splat(double_of(LEVEL)), chosen)
-            if lanes.diagonals:
-                chosen = try_move(lanes, at, cost, most, chosen, NORTH_WEST, -1, -1)
-                chosen = try_move(lanes, at, cost, most, chosen, SOUTH_WEST, 1, -1)
-                chosen = try_move(lanes, at, cost, most, chosen, SOUTH_EAST, 1, 1)
-                chosen = try_move(lanes, at, cost, most, chosen, NORTH_EAST, -1, 1)
-            chosen = try_move(lanes, at, cost, most, chosen, WEST, 0, -1)
-            chosen = try_move(lanes, at, cost, most, chosen, SOUTH, 1, 0)
-            chosen = try_move(lanes, at, cost, most, chosen, EAST, 0, 1)
-            chosen = try_move(lanes, at, cost, most, chosen, NORTH, -1, 0)
-            store(&lanes.spare[at], chosen)
+        for group in range(GROUPS):
+            four = splat(0)
+            for quarter in range(4):
+                chosen = best_move(
+                    lanes, (row + 1) * DOWN + (4 * group + quarter + 1) * ACROSS, limit
+                )
+                memcpy(&mask, &quarters[3 - quarter], sizeof(double))
+                four = either(both(chosen, splat(mask)), four)
+                level = subtract_bits(level, not_below(chosen, splat(1)))  # only LEVEL is NaN
+            store(packed[row][group], four)
+    store(levels, level)
     for lane in range(count):
+        total += bits_of(levels[lane])
+        width = grid.cols - places[lane].left
         for row in range(min(SIDE, grid.rows - places[lane].top)):
-            first = (places[lane].top + row) * grid.cols + places[lane].left
-            for col in range(min(SIDE, grid.cols - places[lane].left)):
-                move = bits_of(lanes.spare[(row + 1) * DOWN + (col + 1) * ACROSS + lane])
-                moves[first + col] = move
-                level += move == LEVEL
-    return level
+            out = moves + (places[lane].top + row) * grid.cols + places[lane].left
+            for group in range(GROUPS):
+                memcpy(
+                    (out if width >= SIDE else &line[0]) + 4 * group, &packed[row][group][lane],
+                    sizeof(double),
+                )
+            if width < SIDE:
+                memcpy(out, line, width * sizeof(uint16_t))
+    return total
 
 
 cdef inline int64_t point_band(
