@@ -150,6 +150,19 @@ def test_ctrl_c_stops_a_search_and_the_next_call_works(name):
 
 
 @posix_only
+@pytest.mark.parametrize("workers", [None, 1, 2], ids=["a path", "a field", "a shared field"])
+def test_ctrl_c_stops_tiles(workers):
+    grid = Grid(10 ** noise(3500), 8)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_within_one_call(ticks=3):
+        if workers:
+            grid.distance_field((0, 0), workers=workers)
+        else:
+            grid.dijkstra((0, 0), (3499, 3499))
+    expected = fastgrid.distance_field(grid[:300, :300], (0, 0), moves=8)[100, 100]
+    assert grid.astar((0, 0), (100, 100)).cost == pytest.approx(expected, rel=1e-9)
+
+
+@posix_only
 @pytest.mark.skipif(count_workers() < 2, reason="needs helpers")
 @pytest.mark.parametrize("name", ["batch", "prepare"])
 def test_no_work_outlives_an_interrupted_call(name):

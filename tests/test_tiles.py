@@ -129,7 +129,30 @@ def test_where_tiles_stop_paying_cells_take_over_their_work(moves):
     assert_everyone_arrives(fastgrid.flow_field(weights, (8, 0), moves=moves), [(8, 0)])
     path = fastgrid.astar(weights, (8, 0), goal, moves=moves)
     World(weights, moves).check_optimal(path, (8, 0), [goal], expected)
-    assert path.expanded < 1.5 * (expected < WALL).sum()
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_corridor_is_left_to_cells(moves):
+    weights = np.random.default_rng(0).uniform(1, 2, (201, 401)).astype(np.float32)
+    weights[1::4, :-1] = weights[3::4, 1:] = WALL
+    path = fastgrid.astar(weights, (0, 0), (200, 400), moves=moves)
+    assert len(path) == (weights < WALL).sum()
+    assert path.expanded < 1.25 * len(path)  # tiles to the end would count four times as many
+
+
+@settings(max_examples=settings.default.max_examples // 10)
+@given(seeds, families, tiled_moves())
+def test_cells_take_over_under_every_rule(rng, family, moves):
+    weights = FAMILIES[family](rng, (75, 211)).astype(np.float32)
+    weights[1::4, 1:] = weights[3::4, :-1] = WALL
+    weights[rng.integers(75, size=5), rng.integers(211, size=5)] = 1
+    world, start, goal = World(weights, moves), (0, 210), (74, 0)
+    costs = world.costs_from(start)
+    world.check_optimal(fastgrid.astar(weights, start, goal, moves=moves), start, [goal], costs)
+    flow = fastgrid.flow_field(weights, goal, moves=moves)
+    world.check_optimal(flow.path(start), start, [goal], costs)
+    assert_everyone_arrives(flow, [goal])
+    assert_same_field(fastgrid.distance_field(weights, start, moves=moves), costs)
 
 
 @pytest.mark.parametrize("side", ["start", "goal"])

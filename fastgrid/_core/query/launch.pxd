@@ -23,7 +23,7 @@ from ..worlds.tiles.handover cimport mark_frontier
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
-    WORK_OF_CELLS, WORK_OF_WIDE_RANGE, TileWorld, Tiling, seed_tile, start_tile_search,
+    FIRST_WORK, TileWorld, Tiling, seed_tile, start_tile_search, work_of_cells,
 )
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
@@ -208,8 +208,8 @@ cdef inline bint launch_tiles(
     cdef TileWorld* world = &side.tile_world
     cdef int64_t index
     side.world = TILE_WORLD
-    side.tiling.work = 0
-    side.tiling.allowance = WORK_OF_WIDE_RANGE if leg.strategy.free_steps else WORK_OF_CELLS
+    side.tiling.spare_work = FIRST_WORK
+    side.tiling.earning = work_of_cells(&leg.grid.summary)
     world.tiling = &side.tiling
     world.sense = sense
     if leg.lanes == NULL:

@@ -16,7 +16,6 @@ from ..worlds.cells cimport trace_steps
 from ..worlds.jumps cimport trace_jumps
 from ..worlds.tiles.handover cimport pour_newest
 from ..worlds.tiles.lanes cimport ABREAST
-from ..worlds.tiles.world cimport spare_work
 from .both_ends cimport (
     cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, origin_cost, trace_meeting,
     trace_side,
@@ -273,7 +272,7 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
     if job.method[0] == TILES:
         status = take_turn(side)
         budget[0] -= TILE_EFFORT * (side.search.expanded - before)
-        if status == RUNNING and spare_work(&side.tiling) <= 0:
+        if status == RUNNING and side.tiling.spare_work <= 0:
             return give_way(job)
     else:
         status = kernels.advance(side, allowed)
@@ -324,7 +323,7 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
         return status
     bound = cutoff(&job.leg, &job.meeting, on_tiles)
     if status == RUNNING and least_key(&sides[0].search) + least_key(&sides[1].search) < bound:
-        if on_tiles and spare_work(&sides[turn].tiling) <= 0:
+        if on_tiles and sides[turn].tiling.spare_work <= 0:
             return give_way(job)
         return RUNNING
     if job.meeting.cell >= 0 and job.meeting.cost <= dearest_meeting(&job.leg):

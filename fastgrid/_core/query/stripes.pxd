@@ -24,7 +24,7 @@ from ..worlds.tiles.lanes cimport Lanes
 from ..worlds.tiles.store cimport (
     SIDE, TileStore, blank_tile, find_room, is_in_field, tile_at, top_of,
 )
-from ..worlds.tiles.world cimport TileWorld, Tiling, mail, spare_work, start_tile_search
+from ..worlds.tiles.world cimport TileWorld, Tiling, mail, start_tile_search
 from .kernels cimport Kernels
 from .launch cimport Side
 
@@ -128,7 +128,7 @@ cdef inline bint deal_stripes(Stripes* stripes, Side* side, int count) noexcept:
     cdef Part* part
     stripes[0] = Stripes(
         side, <Part*>calloc(count, sizeof(Part)), count, PyThread_allocate_lock(), 0,
-        spare_work(&side.tiling), RUNNING,
+        side.tiling.spare_work, RUNNING,
     )
     if stripes.parts == NULL or stripes.lock == NULL or not house_shared_tiles(stripes, tiles):
         return False
@@ -136,7 +136,6 @@ cdef inline bint deal_stripes(Stripes* stripes, Side* side, int count) noexcept:
         part = &stripes.parts[index]
         part.tiling = side.tiling
         part.tiling.tiles.used = Cells(NULL, 0, 0)
-        part.tiling.work = 0
         part.least_key = INFINITY
         if not start_tile_search(&part.search, tiles):
             return False
@@ -154,9 +153,9 @@ cdef inline bint return_stripes(Stripes* stripes) noexcept nogil:
     if not start_tile_search(&side.search, &side.tiling.tiles):
         return False
     side.search.bound, side.search.max_cost = bound, max_cost
+    side.tiling.spare_work = stripes.spare_work
     for index in range(stripes.count):
         part = &stripes.parts[index]
-        side.tiling.work += part.tiling.work
         for tile in range(part.tiling.tiles.used.size):
             if not append(&side.tiling.tiles.used, part.tiling.tiles.used.items[tile]):
                 return False
@@ -207,7 +206,6 @@ cdef inline Status sweep_stripes(void* context) noexcept nogil:
     cdef TileWorld world = stripes.side.tile_world
     cdef Part* part
     cdef Status status
-    cdef int64_t spare_before
     cdef int number
     lock(stripes.lock)
     number = take_part_in_hand(stripes, sweeper.number)
@@ -218,7 +216,7 @@ cdef inline Status sweep_stripes(void* context) noexcept nogil:
     part = &stripes.parts[number]
     world.owner = 1 + number
     world.tiling, world.lanes, world.outbox = &part.tiling, sweeper.lanes, &part.outbox
-    spare_before = spare_work(&part.tiling)
+    part.tiling.spare_work = 0
     status = sweeper.kernels.visit_tiles(&part.search, &world, VISITS_BETWEEN_POSTS)
     if status == RUNNING:  # so that all proposals are filed
         status = sweeper.kernels.visit_tiles(
@@ -229,7 +227,7 @@ cdef inline Status sweep_stripes(void* context) noexcept nogil:
         stripes.status = NO_MEMORY
     if status == RUNNING:
         part.least_key = min(part.least_key, least_key(&part.search))
-    stripes.spare_work += spare_work(&part.tiling) - spare_before
+    stripes.spare_work += part.tiling.spare_work
     part.in_hand = False
     unlock(stripes.lock)
     return RUNNING

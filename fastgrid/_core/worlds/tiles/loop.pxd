@@ -3,12 +3,12 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from ...base.platform cimport double_of, rarely
+from ...base.platform cimport bits_of, double_of, rarely
 from ...base.rounding cimport tie_bits
 from ...base.status cimport NO_MEMORY, RUNNING, Status
 from ...base.vectors cimport (
     add, below, f64x4, from_lanes, greater, lane_bits, lesser, load, multiply, select, splat, store,
-    subtract, without,
+    subtract, subtract_bits, without,
 )
 from ...estimates.balanced cimport BalancedEstimate, balanced_distances
 from ...estimates.dispatch cimport (
@@ -177,21 +177,38 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noex
             )
 
 
-cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits) noexcept nogil:
-    """Returns the work that it took."""
+cdef inline int64_t count_reached(const Lanes* lanes, int count) noexcept nogil:
+    """In the first `count` lanes, among a sample of one cell from each row and each column."""
+    cdef f64x4 reached = splat(0)
+    cdef double[ABREAST] counts
+    cdef int64_t total = 0
+    cdef int row, at, lane
+    for row in range(SIDE):
+        at = (row + 1) * DOWN + (7 * row % SIDE + 1) * ACROSS
+        reached = subtract_bits(reached, below(load(&lanes.costs[at]), splat(INFINITY)))
+    store(counts, reached)
+    for lane in range(count):
+        total += bits_of(counts[lane])
+    return total
+
+
+cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count) noexcept nogil:
     cdef const Graph* grid = world.tiling.tiles.grid
     cdef Placement* places = &visits.places[0]
     cdef double* offers = &visits.offers[0]
     cdef Lanes* lanes = world.lanes
     cdef f64x4 frame[4]
-    cdef int64_t rows_swept
+    cdef int64_t reached, work
     cdef int lane
     for lane in range(ABREAST):
         prefetch_weights(grid, &places[lane])
         face_the_search(&places[lane], &visits.neighbourhoods[9 * lane])
     load_tiles(lanes.costs, visits.neighbourhoods, places)
     price_steps(lanes, grid, places)
-    rows_swept = settle(lanes, world.nudging)
+    reached = count_reached(lanes, count)
+    work = LOADING_WORK + settle(lanes, world.nudging)
+    reached = count_reached(lanes, count) - reached
+    world.tiling.spare_work += world.tiling.earning * reached - work
     save_tiles(lanes, visits.homes, places)
     frame[0], frame[1] = positions(places, 0, True), positions(places, 0, False)
     frame[2] = subtract(positions(places, 1, True), frame[0])
@@ -206,7 +223,6 @@ cdef inline int64_t visit_abreast(const TileWorld* world, Visits* visits) noexce
         offer_to(world, places, frame, offers, (lane & 2) - 1, 2 * (lane & 1) - 1)
     if world.opposite != NULL:
         note_meeting(world, visits)
-    return rows_swept + LOADING_WORK
 
 
 cdef inline Status relax(
@@ -229,7 +245,7 @@ cdef inline Status relax(
         visits.places[lane] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
         copy_neighbourhood(&visits.neighbourhoods[9 * lane], world.lanes, tiles, node)
     init_lanes(world.lanes, tiles.grid.moves, world.sense)
-    world.tiling.work += visit_abreast(world, &visits)
+    visit_abreast(world, &visits, count)
     if not reserve(&search.proposals, 9 * count):
         return NO_MEMORY
     for lane in range(count):

@@ -5,14 +5,14 @@
 # improve, under the least key of those cells, so a tile's key is a true lower bound. A tile's label
 # is that key, and only while it waits.
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, frexp
 from libc.stdint cimport int64_t
 
 from ...base.buffers cimport Cells, append
 from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
 from ...estimates.balanced cimport BalancedEstimate, balanced_distance
-from ...grid.graph cimport row_of
+from ...grid.graph cimport Summary, row_of
 from ...search.labels cimport reserve_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
@@ -22,16 +22,14 @@ from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
 
 cdef enum:
     # Work is counted in rows swept, at about the time of two cells' expansions each.
-    LOADING_WORK = 90  # of one set of lanes
-    WORK_OF_CELLS = 250  # expanding a tile's cells one by one,
-    WORK_OF_WIDE_RANGE = 600  # and when their weights suit no one width of bucket
-    FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
+    LOADING_WORK = 55  # of one set of lanes
+    FIRST_WORK = 2500  # the first visits are dear, as they leave lanes empty
 
 
 cdef struct Tiling:
     TileStore tiles
-    int64_t work
-    int64_t allowance  # for each tile that has costs
+    int64_t spare_work  # what cells would have taken to get as far, less what tiles took
+    int64_t earning  # for each SIDE cells reached
 
 cdef struct TileWorld:
     Tiling* tiling
@@ -48,9 +46,12 @@ cdef struct TileWorld:
     Cells* outbox  # and where it mails the others; else NULL
 
 
-cdef inline int64_t spare_work(const Tiling* tiling) noexcept nogil:
-    """Tiles pay for as long as this is above 0."""
-    return FIRST_WORK + tiling.allowance * tiling.tiles.used.size - tiling.work
+cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
+    """Of expanding SIDE cells one by one. The wider the weights range, the less does any one width
+    of bucket suit them."""
+    cdef int octaves = 0
+    frexp(max(summary.highest / <double>summary.least_positive, 1.0), &octaves)
+    return SIDE // 2 + octaves // 2
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
