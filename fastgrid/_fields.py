@@ -97,9 +97,8 @@ def flow_field(
 def distances_on(
     terrain: Terrain, sources: CellsLike, max_cost: float, workers: int | None
 ) -> NDArray[np.float64]:
-    return field(terrain, sources, "sources", max_cost, workers, backwards=False, with_moves=False)[
-        0
-    ]
+    cost, _ = field(terrain, sources, "sources", max_cost, workers)
+    return cost
 
 
 def flow_on(terrain: Terrain, goals: CellsLike, max_cost: float, workers: int | None) -> FlowField:

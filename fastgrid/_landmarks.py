@@ -49,9 +49,7 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Potentials 
     def measure(lane: int) -> NDArray[np.float64]:
         cells = sources[lane if two_way else lane // 2]
         backwards = not two_way and lane % 2 == 1
-        costs, _ = field(
-            terrain, cells, "landmarks", math.inf, 1, backwards=backwards, with_moves=False
-        )
+        costs, _ = field(terrain, cells, "landmarks", math.inf, 1, backwards=backwards)
         return costs
 
     def store(lane: int) -> None:

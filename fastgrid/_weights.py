@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import real_array
 from ._constants import WALL
-from ._core.bindings.terrain import Terrain, check_shape
+from ._core.bindings.terrain import Terrain, check_shape, weigh_mask
 from ._core.grid.lookalikes import lookalike
 from ._moves import STANDARD, MovesLike, as_moves
 from ._types import Weights
@@ -16,7 +16,6 @@ _ARRAY: Final = np.ndarray
 _FLOAT32: Final = np.dtype(np.float32)
 LARGEST: Final = np.finfo(np.float32).max
 _WALL_BITS: Final = np.float32(WALL).view(np.uint32)
-_OPEN_BITS: Final = np.float32(1).view(np.uint32)
 _BLOCK_CELLS: Final = 1 << 16
 
 
@@ -111,9 +110,7 @@ def as_float32(given: NDArray[Any]) -> Weights:
             for col in range(0, data.shape[1], width):
                 block = np.s_[row : row + height, col : col + width]
                 if data.dtype.kind == "b":
-                    bits = result[block].view(np.uint32)
-                    np.multiply(data[block], _WALL_BITS - _OPEN_BITS, out=bits)
-                    np.subtract(_WALL_BITS, bits, out=bits)
+                    weigh_mask(np.ascontiguousarray(data[block]), result[block])
                 else:
                     result[block] = data[block]
                 if mask is not None:

@@ -12,6 +12,6 @@ def field(
     max_cost: float,
     workers: int | None,
     *,
-    backwards: bool,
-    with_moves: bool,
+    backwards: bool = False,
+    with_moves: bool = False,
 ) -> tuple[NDArray[np.float64], Any]: ...

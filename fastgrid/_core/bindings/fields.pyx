@@ -29,7 +29,7 @@ from ..worlds.tiles.flow cimport LEVEL
 from ..worlds.tiles.lanes cimport Lanes, free_lanes, init_lanes, new_lanes
 from ..worlds.tiles.store cimport SIDE
 from ..worlds.tiles.world cimport finish_rows
-from .arguments cimport read_cells, read_options
+from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .terrain cimport Terrain
 from .workspace cimport Workspace
 
@@ -87,7 +87,10 @@ cdef class Field:
             free_stripes(&self.stripes)
 
     cdef int in_bands(self, function, int64_t workers) except -1:
-        for_each(function, range(0, self.job.grid.rows, self.band), workers)
+        if self.band >= self.job.grid.rows:  # a loop would be a fifth of a tiny field's time
+            function(0)
+        else:
+            for_each(function, range(0, self.job.grid.rows, self.band), workers)
         return 0
 
     def sweep(self):
@@ -172,7 +175,8 @@ cdef void copy_cells(const Job* job, int64_t first, int64_t end, uint16_t* moves
 
 
 def field(
-    Terrain terrain not None, cells, role, max_cost, workers, *, bint backwards, bint with_moves
+    Terrain terrain not None, cells, role, max_cost, workers, *, bint backwards=False,
+    bint with_moves=False,
 ):
     """The cost from the nearest of `cells`, or to it if `backwards`, and the moves that lead there.
 
@@ -182,18 +186,22 @@ def field(
     cdef int64_t rows = terrain.grid.rows
     cdef int64_t cols = terrain.grid.cols
     cdef Field work = Field()
+    cdef Options options = read_options(DIJKSTRA, None, 1.0, max_cost, False)
     cdef int64_t threads = 1
     cdef Status status
+    options.backwards = backwards
     if workers is not None or rows * cols >= 2 * CELLS_FOR_A_THREAD:
         threads = max(min(count_workers(workers), rows * cols // CELLS_FOR_A_THREAD), 1)
-    sources = read_cells(cells, rows, cols, role)
-    cdef Options options = read_options(DIJKSTRA, None, 1.0, max_cost, False)
-    options.backwards = backwards
+    cdef int64_t only_cell
+    cdef Query query = Query(&only_cell, 1, NULL, 0, options, NULL)
+    if is_one_cell(cells):
+        only_cell = read_cell(cells, rows, cols, role)
+    else:
+        sources = read_cells(cells, rows, cols, role)
+        query.starts, query.start_count = <const int64_t*>data_of(sources), len(sources)
     costs = np.empty((rows, cols))
     moves = np.empty((rows, cols), np.uint16) if with_moves else None
-    cdef Query query = Query(
-        <const int64_t*>data_of(sources), len(sources), NULL, 0, options, <double*>data_of(costs)
-    )
+    query.field = <double*>data_of(costs)
     work.moves = <uint16_t*>data_of(moves) if with_moves else NULL
     work.band = (BAND_CELLS // (SIDE * cols) + 1) * SIDE
     terrain.enter()
