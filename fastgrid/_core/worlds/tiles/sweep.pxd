@@ -1,5 +1,6 @@
-# Settling the costs within the lanes: Gauss-Seidel sweeps, each cell taking the least over its
-# neighbours, until nothing changes.
+# Settling the costs within the lanes: raster sweeps, as in a chamfer distance transform, forwards
+# and backwards in turn until nothing changes. A cell takes the least over the neighbours that the
+# sweep has passed.
 #
 # Comparisons are exact and rounded addition is monotone, so the costs in which a search ends do not
 # depend on the order of its work.
@@ -13,6 +14,10 @@ from ...base.vectors cimport (
 )
 from .lanes cimport ACROSS, DOWN, Lanes
 from .store cimport SIDE
+
+
+cdef enum:
+    EVERY_ROW = ((1 << SIDE) - 1) << 1  # a bit for each, but for those of the rim
 
 
 # Types that stand for constants, so that a row is compiled for each combination.
@@ -40,15 +45,15 @@ ctypedef fused Sums:
     Exact
     Nudged
 
-cdef struct Rightwards:
+cdef struct Forwards:
     char unused
 
-cdef struct Leftwards:
+cdef struct Backwards:
     char unused
 
 ctypedef fused Direction:
-    Rightwards
-    Leftwards
+    Forwards
+    Backwards
 
 
 cdef inline f64x4 nudged(f64x4 costs) noexcept nogil:
@@ -59,84 +64,80 @@ cdef inline f64x4 nudged(f64x4 costs) noexcept nogil:
 cdef inline bint sweep_row(
     Lanes* lanes, int row, Neighbours* _neighbours, Sums* _sums, Direction* _direction
 ) noexcept nogil:
-    """`arrival` from every side, with the costs kept in registers. Says whether any changed."""
-    cdef int dcol = 1
-    if Direction is Leftwards:
-        dcol = -1
-    cdef int64_t ahead = dcol * ACROSS
-    cdef int64_t first = row * DOWN + (ACROSS if dcol > 0 else SIDE * ACROSS)
+    """`arrival` from behind and from the last row, with the costs kept in registers. Says whether
+    any changed."""
+    cdef int way = 1
+    if Direction is Backwards:
+        way = -1
+    cdef int64_t ahead = way * ACROSS
+    cdef int64_t first = row * DOWN + (ACROSS if way > 0 else SIDE * ACROSS)
     cdef double* costs = &lanes.costs[first]
-    cdef const double* barred = &lanes.barred[first + min(ahead, 0)]  # the corner ahead and below
-    cdef const double* from_up = lanes.steps_from[0][1] + first
-    cdef const double* from_down = lanes.steps_from[2][1] + first
-    cdef const double* from_behind = lanes.steps_from[1][1 - dcol] + first
-    cdef const double* from_ahead = lanes.steps_from[1][1 + dcol] + first
-    cdef const double* from_up_behind
-    cdef const double* from_up_ahead
-    cdef const double* from_down_behind
-    cdef const double* from_down_ahead
-    cdef f64x4 behind = load(costs - ahead), here = load(costs), changes = splat(0)
-    cdef f64x4 up_behind = load(costs - DOWN - ahead), up = load(costs - DOWN)
-    cdef f64x4 down_behind = load(costs + DOWN - ahead), down = load(costs + DOWN)
-    cdef f64x4 following, up_ahead, down_ahead, least, a, b, c, d
+    cdef const double* last_row = costs - way * DOWN
+    # The corner ahead, between the two rows.
+    cdef const double* barred = &lanes.barred[first - (DOWN if way > 0 else ACROSS)]
+    cdef const double* from_behind = lanes.steps_from[1][1 - way] + first
+    cdef const double* from_last = lanes.steps_from[1 - way][1] + first
+    cdef const double* from_last_behind
+    cdef const double* from_last_ahead
+    cdef f64x4 behind = load(costs - ahead), changes = splat(0)
+    cdef f64x4 last_behind = load(last_row - ahead), last = load(last_row)
+    cdef f64x4 here, last_ahead, least, a, b
     cdef int64_t index, at
     if Neighbours is not Straight:
-        from_up_behind = lanes.steps_from[0][1 - dcol] + first
-        from_up_ahead = lanes.steps_from[0][1 + dcol] + first
-        from_down_behind = lanes.steps_from[2][1 - dcol] + first
-        from_down_ahead = lanes.steps_from[2][1 + dcol] + first
+        from_last_behind = lanes.steps_from[1 - way][1 - way] + first
+        from_last_ahead = lanes.steps_from[1 - way][1 + way] + first
     for index in range(SIDE):
         at = index * ahead
-        following = load(costs + at + ahead)
-        up_ahead, down_ahead = load(costs + at + ahead - DOWN), load(costs + at + ahead + DOWN)
-        least = here
+        least = here = load(costs + at)
+        last_ahead = load(last_row + at + ahead)
         if Sums is Nudged:
             least = splat(INFINITY)
-        least = lesser(add(up, load(from_up + at)), least)
-        least = lesser(add(down, load(from_down + at)), least)
-        least = lesser(add(following, load(from_ahead + at)), least)
+        least = lesser(add(last, load(from_last + at)), least)
         if Neighbours is not Straight:
-            a = add(up_behind, load(from_up_behind + at))
-            b = add(up_ahead, load(from_up_ahead + at))
-            c = add(down_behind, load(from_down_behind + at))
-            d = add(down_ahead, load(from_down_ahead + at))
+            a = add(last_behind, load(from_last_behind + at))
+            b = add(last_ahead, load(from_last_ahead + at))
             if Neighbours is DiagonalPastWalls:
-                a = either(a, load(barred + at - DOWN - ahead))
-                b = either(b, load(barred + at - DOWN))
-                c = either(c, load(barred + at - ahead))
-                d = either(d, load(barred + at))
-            least = lesser(d, lesser(c, lesser(b, lesser(a, least))))
+                a, b = either(a, load(barred + at - ahead)), either(b, load(barred + at))
+            least = lesser(b, lesser(a, least))
         # The cell just written comes last, as each cell has to wait for it.
         behind = lesser(add(behind, load(from_behind + at)), least)
         if Sums is Nudged:
             behind = lesser(nudged(behind), here)
         store(costs + at, behind)
         changes = either(changes, differing(behind, here))
-        here, up_behind, up, down_behind, down = following, up, up_ahead, down, down_ahead
+        last_behind, last = last, last_ahead
     return any_bit(changes)
 
 
-cdef inline int64_t settle_as(Lanes* lanes, Neighbours* neighbours, Sums* sums) noexcept nogil:
-    cdef uint32_t every_row = ((1 << SIDE) - 1) << 1
-    cdef uint32_t unsettled = every_row  # a bit for each row in or beside which a cost has changed
-    cdef int64_t rows_swept = 0
-    # A digit for each sweep, from the right: 2 for upwards, plus 1 for leftwards. Every other one
-    # goes the way that the search came.
-    cdef uint32_t order = 0x20103020
+cdef inline uint32_t sweep(
+    Lanes* lanes, uint32_t due, int64_t* rows_swept, Neighbours* neighbours, Sums* sums,
+    Direction* direction,
+) noexcept nogil:
+    """Sweep the rows that are due or fall due. Returns those due in the opposite direction."""
+    cdef int way = 1
+    if Direction is Backwards:
+        way = -1
+    cdef uint32_t due_next = 0
+    cdef uint32_t changed
     cdef int index, row
-    cdef bint changed
-    while unsettled:
-        for index in range(SIDE):
-            row = SIDE - index if order & 2 else 1 + index
-            if unsettled >> row & 1:
-                if order & 1:
-                    changed = sweep_row(lanes, row, neighbours, sums, <Leftwards*>NULL)
-                else:
-                    changed = sweep_row(lanes, row, neighbours, sums, <Rightwards*>NULL)
-                unsettled &= ~(1 << row)
-                unsettled |= 7 * changed << (row - 1) & every_row
-                rows_swept += 1
-        order = order >> 4 | order << 28
+    for index in range(SIDE):
+        row = 1 + index if way > 0 else SIDE - index
+        if due >> row & 1:
+            changed = sweep_row(lanes, row, neighbours, sums, direction)
+            due |= changed << (row + way)
+            due_next |= changed << row | changed << (row - way)
+            rows_swept[0] += 1
+    return due_next & EVERY_ROW
+
+
+cdef inline int64_t settle_as(Lanes* lanes, Neighbours* neighbours, Sums* sums) noexcept nogil:
+    cdef uint32_t due = EVERY_ROW
+    cdef uint32_t never_backwards = EVERY_ROW
+    cdef int64_t rows_swept = 0
+    while due:
+        due = sweep(lanes, due, &rows_swept, neighbours, sums, <Forwards*>NULL) | never_backwards
+        due = sweep(lanes, due, &rows_swept, neighbours, sums, <Backwards*>NULL)
+        never_backwards = 0
     return rows_swept
 
 
