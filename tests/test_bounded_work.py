@@ -170,7 +170,7 @@ def test_free_cells_on_open_ground_do_not_reopen_it(moves):
     weights[128, 256] = weights[256, 128] = weights[384, 384] = 0
     path = fastgrid.astar(weights, START, GOAL, moves=moves)
     assert path.cost == close(optimum(weights, moves))
-    assert path.expanded < 1.1 * weights.size
+    assert path.expanded < 0.6 * weights.size
 
 
 @pytest.mark.parametrize("behind_a_wall", [False, True])

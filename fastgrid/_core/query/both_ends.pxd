@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from ..base.buffers cimport Cells
-from ..base.rounding cimport limit_margin, tie_share
+from ..base.rounding cimport limit_margin, step_margin, tie_share
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..estimates.balanced cimport init_balanced
 from ..grid.graph cimport Graph, Step, row_of
@@ -31,6 +31,8 @@ cdef inline double origin_cost() noexcept nogil:
 cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexcept nogil:
     cdef const int64_t* start = leg.query.starts
     cdef const Cells* goals = &leg.targets
+    # Half a least step's margin, as the estimate's cheap cells can save a route half its cost.
+    cdef double slack = 0.5 * (step_margin() - 1) * leg.strategy.scale * leg.grid.moves.shortest
     cdef TileWorld* world
     cdef int index
     meeting[0] = Meeting(INFINITY, -1)
@@ -41,6 +43,7 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
     for index in range(2):
         world = &sides[index].tile_world
         world.nudging = leg.strategy.free_steps
+        world.slack = slack
         world.estimate = &sides[index].balanced
         world.scale = leg.strategy.scale if leg.options.algorithm == ASTAR else 0
         world.opposite = &sides[1 - index].tiling.tiles

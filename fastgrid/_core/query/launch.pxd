@@ -230,7 +230,7 @@ cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     cdef const Query* query = leg.query
     cdef int sense = -1 if leg.options.backwards else 1
     side.tile_world.nudging = False
-    side.tile_world.scale = 0
+    side.tile_world.scale = side.tile_world.slack = 0
     side.tile_world.opposite = NULL
     if not launch_tiles(side, leg, sense, query.starts, query.start_count, 0):
         return False

@@ -101,6 +101,7 @@ cdef inline f64x4 offer(
     cdef int along_cols = drow != 0 and dcol == 0
     cdef int at = first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
     cdef f64x4 least = splat(INFINITY)
+    cdef f64x4 slack = splat(world.slack)
     cdef f64x4 cost, old, rows, cols
     cdef f64x4 improved[SIDE]
     cdef BalancedEstimate estimate
@@ -115,7 +116,7 @@ cdef inline f64x4 offer(
             cost = nudged(cost)
         old = load(&lanes.costs[at])
         store(&lanes.costs[at], lesser(cost, old))  # for note_meeting
-        improved[index] = select(below(cost, old), cost, splat(INFINITY))
+        improved[index] = select(below(add(cost, slack), old), cost, splat(INFINITY))
         least = lesser(improved[index], least)
         at += along_rows * DOWN + along_cols * ACROSS
     if world.scale == 0 or not lane_bits(below(least, splat(INFINITY))):

@@ -21,9 +21,10 @@ from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
 
 
 cdef enum:
-    # Work is counted in rows swept, at about the time of two cells' expansions each.
-    LOADING_WORK = 55  # of one set of lanes
-    FIRST_WORK = 2500  # the first visits are dear, as they leave lanes empty
+    # Work is counted in rows swept.
+    LOADING_WORK = 70  # of one set of lanes
+    FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
+    WORK_OF_CELLS = 10  # of expanding SIDE cells one by one
 
 
 cdef struct Tiling:
@@ -38,6 +39,7 @@ cdef struct TileWorld:
     # A way back is found from the costs alone, so they must fall at every step. If a step could be
     # free, or lost in rounding, each is nudged up by the last bit of its sum.
     bint nudging
+    double slack  # a neighbour is not filed for a smaller gain, which may be mere rounding
     const BalancedEstimate* estimate
     double scale  # 0 for no estimate
     const TileStore* opposite  # the search from the other end, or NULL
@@ -47,11 +49,10 @@ cdef struct TileWorld:
 
 
 cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
-    """Of expanding SIDE cells one by one. The wider the weights range, the less does any one width
-    of bucket suit them."""
+    """The wider the weights range, the less does any one width of bucket suit them."""
     cdef int octaves = 0
     frexp(max(summary.highest / <double>summary.least_positive, 1.0), &octaves)
-    return SIDE // 2 + octaves // 2
+    return WORK_OF_CELLS + 2 * octaves // 3
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
