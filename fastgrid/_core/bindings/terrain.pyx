@@ -2,7 +2,6 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_ND, PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
-from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free, malloc
 
@@ -61,18 +60,16 @@ def check_shape(shape):
 
 
 def weigh_mask(mask, weights):
-    """Write 1 for True and a wall for False, in a third of NumPy's time. The mask is C-ordered,
-    and the weights' rows are."""
+    """In a third of NumPy's time. The mask is C-ordered, and so is each row of the weights."""
     cdef const uint8_t* flags = <const uint8_t*>data_of(mask)
     cdef Py_buffer view
-    cdef float* out
-    cdef int64_t row, col, cols
+    cdef int64_t row
     PyObject_GetBuffer(weights, &view, PyBUF_STRIDED)
-    cols = view.shape[1]
     for row in range(view.shape[0]):
-        out = <float*>(<char*>view.buf + row * view.strides[0])
-        for col in range(cols):
-            out[col] = 1 if flags[row * cols + col] else INFINITY
+        kernels.weigh_flags(
+            flags + row * view.shape[1], <float*>(<char*>view.buf + row * view.strides[0]),
+            view.shape[1],
+        )
     PyBuffer_Release(&view)
 
 

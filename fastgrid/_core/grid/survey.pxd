@@ -1,8 +1,8 @@
-# The one pass over the weights that precedes a search.
+# The one pass over the weights that precedes a search, and the one that makes them from a mask.
 
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from ..base.platform cimport float_bits, float_of
 from ..base.vectors cimport (
@@ -24,6 +24,13 @@ cdef struct Survey:
     float highest  # of the open cells; -1 before the first
     bint has_walls
     float part_lowest[PARTS]
+
+
+cdef inline void weigh_flags(const uint8_t* flags, float* weights, int64_t count) noexcept nogil:
+    """1 for True and a wall for False."""
+    cdef int64_t cell
+    for cell in range(count):
+        weights[cell] = 1 if flags[cell] else INFINITY
 
 
 cdef inline void survey_words(

@@ -1,7 +1,7 @@
 # The hot loops are compiled once for each kind of processor, and reached through this table.
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport int64_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
 from ..base.platform cimport has_avx2
 from ..base.rounding cimport Limit
@@ -22,6 +22,7 @@ cdef struct Kernels:
         int64_t top,
     ) noexcept nogil
     bint (*survey_part)(Survey* survey, const Graph* grid, uint64_t* packed) noexcept nogil
+    void (*weigh_flags)(const uint8_t* flags, float* weights, int64_t count) noexcept nogil
     bint (*build_lines)(const Graph* grid) noexcept nogil
 
 

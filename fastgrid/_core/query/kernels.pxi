@@ -7,7 +7,7 @@ from ..base.status cimport Status
 from ..base.vectors cimport VECTORS
 from ..estimates.dispatch cimport NoEstimate
 from ..grid.jump_bits cimport build_lines
-from ..grid.survey cimport survey_part
+from ..grid.survey cimport survey_part, weigh_flags
 from ..search.state cimport SearchState
 from ..worlds.cells cimport EightSteps, FourSteps, ListedSteps
 from ..worlds.cells_loop cimport advance as advance_cells
@@ -73,6 +73,8 @@ cdef Status advance_side(Side* side, int64_t budget) noexcept nogil:
     return visit_tiles(&side.search, &side.tile_world, budget)
 
 
-cdef Kernels table = Kernels(advance_side, visit_tiles, point_band, survey_part, build_lines)
+cdef Kernels table = Kernels(
+    advance_side, visit_tiles, point_band, survey_part, weigh_flags, build_lines
+)
 VECTOR_BODY = VECTORS.decode()
 KERNELS = PyCapsule_New(&table, NULL, NULL)
