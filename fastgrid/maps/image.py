@@ -119,8 +119,7 @@ def _deep_grey(image: Image) -> tuple[NDArray[Any], NDArray[np.bool_]]:
             "its pixels do not lie between black and white; if they are costs, save them as .npy"
         )
     opaque = levels != image.info.get("transparency", -1)
-    if (
-        getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0
-    ):  # Pillow turns over only 8 bits or fewer
+    # Pillow turns over only 8 bits or fewer.
+    if getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0:
         levels = _DEEP_WHITE - levels
     return levels.astype(np.uint16), opaque

@@ -67,7 +67,7 @@ def _with_decimal_points(
         )
     if not commas_expected:
         _refuse_thousands(rows, ",")
-    return [Line(row.number, row.text.replace(",", ".")) for row in rows], separator
+    return [Line(row.number, row.text.translate({ord(","): "."})) for row in rows], separator
 
 
 def _refuse_thousands(rows: list[Line], mark: str) -> None:
@@ -126,7 +126,7 @@ class _Reader:
         if not any(word.lower() in WALL_CELLS for word in self._words):
             try:
                 block = np.loadtxt(
-                    [self._with_nans(row.text) for row in rows],
+                    _gaps_filled([_with_nans(row.text) for row in rows], self._separator),
                     delimiter=None if self._separator == " " else self._separator,
                     comments=None,
                     ndmin=2,
@@ -138,18 +138,6 @@ class _Reader:
                     return np.fmin(block, WALL, out=block)  # NaN as well
         numbers: dict[str, float] = {}
         return np.array([self._read_row(row, top + n, numbers) for n, row in enumerate(rows)])
-
-    def _with_nans(self, text: str) -> str:
-        for wall in _USUAL_WALLS:
-            if wall[0] in text:
-                text = text.replace(wall, "nan")
-        edge = self._separator
-        if edge == " ":
-            return text or "nan"
-        text = f"{edge}{text}{edge}"
-        while edge + edge in text:
-            text = text.replace(edge + edge, f"{edge}nan{edge}")
-        return text[1:-1]
 
     def _read_row(self, row: Line, index: int, numbers: dict[str, float]) -> list[float]:
         cells = split_cells(row.text, self._separator)
@@ -192,6 +180,28 @@ class _Reader:
         if not (start and goal):
             return None, None
         return divmod(self.places[start][0], self._width), divmod(self.places[goal][0], self._width)
+
+
+def _with_nans(text: str) -> str:
+    for wall in _USUAL_WALLS:
+        if wall[0] in text:
+            text = text.replace(wall, "nan")
+    return text or "nan"
+
+
+def _gaps_filled(texts: list[str], separator: str) -> list[str]:
+    """NumPy takes no empty cell. Replacing pairs of separators would take as long as it does."""
+    if separator == " ":
+        return texts
+    joined = separator + f"{separator}\n{separator}".join(texts) + separator
+    data = np.frombuffer(joined.encode(), np.uint8)
+    is_separator = data == ord(separator)
+    ends_a_gap = is_separator[:-1] & is_separator[1:]
+    if not ends_a_gap.any():
+        return texts
+    marked = (data[1:] * ~ends_a_gap).tobytes().decode()  # with NUL, which no text holds
+    filled = separator + marked.replace("\0", "nan" + separator)
+    return [text[1:-1] for text in filled.split("\n")]
 
 
 def _any_number(cell: str) -> float | None:
