@@ -6,6 +6,7 @@
 #
 # This is a template. A file in worlds/ names these, and then includes it:
 #   World, Estimate          types, or fused lists of them: the loop is compiled for each pair
+#   ABREAST                  in strict order, a batch is this many of the least nodes
 #   relax(search, world, entries, count)   proposes the successors of a batch
 #   cell_of(search, node), proposed_cells(search)   what the estimate is asked about
 #   note_way_back(search, labels, proposals, index, better), way_back(search, node)
@@ -176,7 +177,7 @@ cdef inline Status take_batch(SearchState* search, Estimate* estimate) noexcept 
             return RUNNING if search.batch_size > 0 else status
         if is_first:
             search.batch_key = search.frontier.level
-        if search.abreast == 1 or search.batch_size >= search.abreast:
+        if ABREAST == 1 or search.batch_size >= ABREAST:
             return RUNNING
 
 

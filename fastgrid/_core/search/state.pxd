@@ -39,7 +39,6 @@ cdef struct SearchState:
     # past the first `dive_steps`.
     double dive_rate
     int64_t dive_steps
-    int abreast  # in strict order, a batch is this many of the least nodes
 
     # The end.
     bint first_goal_wins
@@ -77,7 +76,6 @@ cdef inline void reset_search(SearchState* search) noexcept nogil:
     search.overestimate = search.dive_rate = search.goal_surcharge = 0
     search.margin = step_margin()
     search.frozen = 0
-    search.abreast = 1
     search.first_goal_wins = False
     search.max_cost = search.bound = search.best_cost = INFINITY
     search.best_node = search.watched_goal = -1

@@ -40,6 +40,9 @@ ctypedef fused Share:
     WholeShare
     AnyShare
 
+cdef enum:
+    ABREAST = 1
+
 ctypedef fused World:
     FourSteps
     EightSteps

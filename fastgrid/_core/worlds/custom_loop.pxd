@@ -16,6 +16,9 @@ cdef struct CustomWorld:
     Status (*expand)(void* context, const Entry* entry) noexcept nogil
     void* context
 
+cdef enum:
+    ABREAST = 1
+
 ctypedef CustomWorld World
 ctypedef StoredEstimate Estimate
 

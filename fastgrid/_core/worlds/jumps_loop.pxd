@@ -24,6 +24,7 @@ cdef enum:
     LONGEST_SWEEP_AWAY = 24  # from the goal, which is less often worth it
     CROWDED_SWEEP = 4  # nodes offered
     MEETING_ROWS = 4
+    ABREAST = 1
 
 
 ctypedef fused World:

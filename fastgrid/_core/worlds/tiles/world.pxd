@@ -16,7 +16,7 @@ from ...grid.graph cimport Summary, row_of
 from ...search.labels cimport reserve_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
-from .lanes cimport ABREAST, Lanes
+from .lanes cimport Lanes
 from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
 
 
@@ -61,7 +61,6 @@ cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
 
 cdef inline bint start_tile_search(SearchState* search, const TileStore* tiles) noexcept nogil:
     reset_search(search)
-    search.abreast = ABREAST
     search.labels = &search.dense
     return reserve_dense(&search.dense, tiles.count, 0, True)
 
