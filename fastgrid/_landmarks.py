@@ -23,7 +23,7 @@ _BLOCK_CELLS: Final = 1 << 18
 
 
 class Potentials(NamedTuple):
-    """What `EditableTerrain.settle` takes; `Landmarks` in model.pxd explains the fields."""
+    """What `EditableTerrain.settle` takes; `Landmarks` in graph.pxd explains the fields."""
 
     table: NDArray[np.int32]
     quantum: float
