@@ -187,6 +187,12 @@ def test_a_field_is_the_same_to_the_bit_on_any_threads(family, moves):
     assert np.array_equal(limited[0][alone.cost <= limit], alone.cost[alone.cost <= limit])
 
 
+def test_a_tall_field_has_thicker_stripes_and_the_same_bits():
+    weights = np.random.default_rng(0).uniform(1, 10, (3001, 530)).astype(np.float32)
+    alone, shared = (fastgrid.distance_field(weights, (900, 9), workers=n) for n in (1, 2))
+    assert np.array_equal(alone, shared)
+
+
 def test_workers_are_checked():
     with pytest.raises(ValueError, match="workers must be 1 or more"):
         fastgrid.distance_field([[1]], (0, 0), workers=0)

@@ -21,8 +21,8 @@ from ..query.plateaus cimport Plateaus, cross_plateaus
 from ..query.stages cimport DONE, Job, begin
 from ..query.strategy cimport STEPS, TILES
 from ..query.stripes cimport (
-    MOST_PARTS, STRIPE_ROWS, Stripes, Sweeper, deal_stripes, free_stripes, return_stripes,
-    sweep_stripes,
+    MOST_PARTS, THINNEST_STRIPE, Stripes, Sweeper, deal_stripes, free_stripes, return_stripes,
+    stripe_height, sweep_stripes,
 )
 from ..search.labels cimport Labels, decoded, move_to
 from ..worlds.tiles.flow cimport LEVEL
@@ -64,7 +64,7 @@ cdef class Field:
     cdef int search(self, int64_t workers) except -1:
         """Alone until the frontier is long enough to share."""
         cdef Job* job = self.job
-        cdef int64_t parts = min(workers, job.grid.rows // (2 * STRIPE_ROWS), MOST_PARTS)
+        cdef int64_t parts = min(workers, job.grid.rows // (2 * THINNEST_STRIPE), MOST_PARTS)
         cdef int64_t budget = SLICE
         while parts > 1 and job.stage != DONE and job.method[0] == TILES:
             if job.sides[0].search.frontier.heap.size >= FRONTIER_TO_SHARE:
@@ -75,7 +75,8 @@ cdef class Field:
         return self.workspace.run(INT64_MAX)
 
     cdef int share_tiles(self, int parts) except -1:
-        borders = range(STRIPE_ROWS - SIDE, self.job.grid.rows, STRIPE_ROWS)
+        cdef int64_t height = stripe_height(self.job.grid.rows, parts)
+        borders = range(height - SIDE, self.job.grid.rows, height)
         for_each(self.write_border, borders, parts)
         try:
             if not deal_stripes(&self.stripes, &self.job.sides[0], parts):

@@ -30,7 +30,8 @@ from .launch cimport Side
 
 
 cdef enum:
-    STRIPE_ROWS = 8 * SIDE  # fewer share too many rims, and more leave the parts uneven
+    THINNEST_STRIPE = 8 * SIDE  # rows; borders are dear, as two cores share their memory
+    STRIPES_EACH = 8  # for a part, where they fit; fewer leave the parts uneven
     MOST_PARTS = 64  # each is looked at under the lock
     VISITS_BETWEEN_POSTS = 32  # about twenty times what taking the lock costs
 
@@ -47,6 +48,7 @@ cdef struct Stripes:
     Side* side
     Part* parts
     int count
+    int64_t height
     PyThread_type_lock lock
     int threads  # that have come to work
     int64_t spare_work  # of the side and all its parts
@@ -60,8 +62,12 @@ cdef struct Sweeper:
     int number
 
 
+cdef inline int64_t stripe_height(int64_t rows, int parts) noexcept nogil:
+    return max(rows // (STRIPES_EACH * parts * SIDE) * SIDE, THINNEST_STRIPE)
+
+
 cdef inline int part_at(const Stripes* stripes, int64_t row) noexcept nogil:
-    return row // STRIPE_ROWS % stripes.count
+    return row // stripes.height % stripes.count
 
 
 cdef inline bint house_shared_tiles(Stripes* stripes, TileStore* tiles) noexcept nogil:
@@ -70,7 +76,7 @@ cdef inline bint house_shared_tiles(Stripes* stripes, TileStore* tiles) noexcept
     cdef int64_t top, left, node
     cdef bint on_border, in_field
     for top from 0 <= top < tiles.grid.rows by SIDE:
-        on_border = top > 0 and (top + SIDE) % STRIPE_ROWS < 2 * SIDE
+        on_border = top > 0 and (top + SIDE) % stripes.height < 2 * SIDE
         for left from 0 <= left < tiles.grid.cols by SIDE:
             node, in_field = tile_at(tiles, top, left), is_in_field(tiles, top, left)
             if in_field and not on_border:
@@ -127,8 +133,8 @@ cdef inline bint deal_stripes(Stripes* stripes, Side* side, int count) noexcept:
     cdef int index
     cdef Part* part
     stripes[0] = Stripes(
-        side, <Part*>calloc(count, sizeof(Part)), count, PyThread_allocate_lock(), 0,
-        side.tiling.spare_work, RUNNING,
+        side, <Part*>calloc(count, sizeof(Part)), count, stripe_height(tiles.grid.rows, count),
+        PyThread_allocate_lock(), 0, side.tiling.spare_work, RUNNING,
     )
     if stripes.parts == NULL or stripes.lock == NULL or not house_shared_tiles(stripes, tiles):
         return False
