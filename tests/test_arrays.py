@@ -127,3 +127,10 @@ def test_noise_and_photographs_pass(size):
         noises = (rng.integers(0, top, (size, size)) for top in (5, 10, 256, 5000))
         for costs in (photograph.astype(np.uint8), *noises):
             assert np.array_equal(Grid(costs)[:, :], costs)
+
+
+def test_a_mask_in_any_layout():
+    mask = np.random.default_rng(0).random((700, 333)) < 0.5
+    odd_bytes = (mask * np.uint8(7)).view(bool)
+    for view in (mask, mask.T, mask[::-2, 1::3], np.broadcast_to(mask[0], (9, 333)), odd_bytes):
+        assert np.array_equal(fastgrid.Grid(view)[:, :], np.where(view, 1, np.inf))

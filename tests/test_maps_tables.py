@@ -179,3 +179,10 @@ def test_a_pair_of_markers():
 def test_drawings_are_still_read_a_character_at_a_time(text, legend, shape):
     legend = dict.fromkeys("abcs", 1) if text.startswith("Sab") else legend
     assert parse_map(text, legend).weights.shape == shape
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_runs_of_empty_cells_at_either_end_of_a_row(separator):
+    rows = ["2,3,4,5", ",,,6", "7,,,", ",8,,9", "5,4,3,2"]
+    expected = [[float(cell or "inf") for cell in row.split(",")] for row in rows]
+    assert parse_map("\n".join(rows).replace(",", separator)).weights.tolist() == expected
