@@ -100,16 +100,18 @@ def test_writing_to_the_weights_during_a_search_neither_crashes_nor_hangs():
         weights[rng.integers(2) :: 2] = fills[rng.integers(len(fills) - 1)]
         weights[:] = fills[-1] if rng.random() < 0.5 else np.where(fills[-1] < 1.2, WALL, 1)
 
-    answers = turn = 0
+    answers = 0
     with meanwhile(scribble):
-        while turn < 200 or not answers:  # the writer may be paused on weights that are refused
-            turn += 1
+        for turn in range(100_000):  # the writer may be paused on weights that are refused
+            if turn >= 200 and answers:
+                break
             with contextlib.suppress(ValueError, RuntimeError):
                 moves = 4 + turn % 2 * 4
                 fastgrid.distance_field(weights, (9, 9), moves=moves)
                 path = fastgrid.astar(weights, (9, 9), (190, 190), moves=moves, closest=turn % 3)
                 assert path is None or 0 <= np.min(path) <= np.max(path) < 200
                 answers += 1
+    assert answers
 
 
 def ctrl_c_within_one_call(ticks=4):

@@ -129,6 +129,7 @@ def test_where_tiles_stop_paying_cells_take_over_their_work(moves):
     assert_everyone_arrives(fastgrid.flow_field(weights, (8, 0), moves=moves), [(8, 0)])
     path = fastgrid.astar(weights, (8, 0), goal, moves=moves)
     World(weights, moves).check_optimal(path, (8, 0), [goal], expected)
+    assert path.expanded < 1.5 * (expected < WALL).sum()
 
 
 @pytest.mark.parametrize("moves", [4, 8])
