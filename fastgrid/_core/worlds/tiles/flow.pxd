@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from ...base.platform cimport bits_of, double_of
+from ...base.platform cimport double_of
 from ...base.rounding cimport Limit
 from ...base.vectors cimport (
     below, both, either, equal, f64x4, load, not_below, select, splat, store, subtract_bits,
@@ -14,7 +14,7 @@ from ...base.vectors cimport (
 from ...grid.graph cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, is_open,
 )
-from .lanes cimport ABREAST, ACROSS, DOWN, Lanes, Placement
+from .lanes cimport ABREAST, ACROSS, DOWN, Lanes, Placement, total_of
 from .loading cimport arrival, load_array, price_steps
 from .store cimport SIDE
 from .sweep cimport nudged
@@ -74,12 +74,10 @@ cdef inline int64_t point_tiles(
 ) noexcept nogil:
     cdef uint16_t[7] quarters = [0, 0, 0, LEVEL, 0, 0, 0]  # any four in a row mask one quarter
     cdef double[SIDE][GROUPS][ABREAST] packed
-    cdef double[ABREAST] levels
     cdef uint16_t[SIDE] line
     cdef double mask
     cdef f64x4 chosen, four
     cdef f64x4 level = splat(0)
-    cdef int64_t total = 0
     cdef int64_t row, group, quarter, lane, width
     cdef uint16_t* out
     load_array(lanes.costs, lanes, costs, grid, places)
@@ -95,9 +93,7 @@ cdef inline int64_t point_tiles(
                 four = either(both(chosen, splat(mask)), four)
                 level = subtract_bits(level, not_below(chosen, splat(1)))  # only LEVEL is NaN
             store(packed[row][group], four)
-    store(levels, level)
     for lane in range(count):
-        total += bits_of(levels[lane])
         width = grid.cols - places[lane].left
         for row in range(min(SIDE, grid.rows - places[lane].top)):
             out = moves + (places[lane].top + row) * grid.cols + places[lane].left
@@ -108,7 +104,7 @@ cdef inline int64_t point_tiles(
                 )
             if width < SIDE:
                 memcpy(out, line, width * sizeof(uint16_t))
-    return total
+    return total_of(level, count)
 
 
 cdef inline int64_t point_band(

@@ -7,6 +7,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 
+from ...base.platform cimport bits_of
+from ...base.vectors cimport f64x4, store
 from ...grid.graph cimport MoveSet, Step
 from ...grid.steps cimport share_entered
 from .store cimport SIDE
@@ -63,6 +65,17 @@ cdef inline Lanes* new_lanes() noexcept nogil:
 cdef inline void free_lanes(Lanes* lanes) noexcept nogil:
     if lanes != NULL:
         free(lanes.memory)
+
+
+cdef inline int64_t total_of(f64x4 counts, int lanes_used) noexcept nogil:
+    """The sum of counts that are kept in the lanes' bits."""
+    cdef double[ABREAST] each
+    cdef int64_t total = 0
+    cdef int lane
+    store(each, counts)
+    for lane in range(lanes_used):
+        total += bits_of(each[lane])
+    return total
 
 
 cdef inline const double* plane_for(Lanes* lanes, double length, int offset) noexcept nogil:

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from ...base.platform cimport bits_of, double_of, rarely
+from ...base.platform cimport double_of, rarely
 from ...base.rounding cimport tie_bits
 from ...base.status cimport NO_MEMORY, RUNNING, Status
 from ...base.vectors cimport (
@@ -18,7 +18,7 @@ from ...grid.graph cimport Graph
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
-from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes
+from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, total_of
 from .loading cimport (
     arrival, first_of_part, load_tiles, neighbour_in, prefetch_weights, price_steps, save_tiles,
 )
@@ -181,16 +181,11 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noex
 cdef inline int64_t count_reached(const Lanes* lanes, int count) noexcept nogil:
     """In the first `count` lanes, among a sample of one cell from each row and each column."""
     cdef f64x4 reached = splat(0)
-    cdef double[ABREAST] counts
-    cdef int64_t total = 0
-    cdef int row, at, lane
+    cdef int row, at
     for row in range(SIDE):
         at = (row + 1) * DOWN + (7 * row % SIDE + 1) * ACROSS
         reached = subtract_bits(reached, below(load(&lanes.costs[at]), splat(INFINITY)))
-    store(counts, reached)
-    for lane in range(count):
-        total += bits_of(counts[lane])
-    return total
+    return total_of(reached, count)
 
 
 cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count) noexcept nogil:
