@@ -141,6 +141,15 @@ def test_a_corridor_is_left_to_cells(moves):
     assert path.expanded < 1.25 * len(path)  # tiles to the end would count four times as many
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_short_corridor_at_the_start_does_not_end_the_tiles(moves):
+    weights = FAMILIES["hills"](np.random.default_rng(0), (1000, 1000)).astype(np.float32)
+    plain = fastgrid.astar(weights, (0, 0), (800, 900), moves=moves)
+    weights[1:41:4, :40] = weights[3:41:4, 1:41] = weights[:41, 41] = weights[41, :40] = WALL
+    path = fastgrid.astar(weights, (0, 0), (800, 900), moves=moves)
+    assert path.expanded < 1.3 * plain.expanded
+
+
 @settings(max_examples=settings.default.max_examples // 10)
 @given(seeds, families, tiled_moves())
 def test_cells_take_over_under_every_rule(rng, family, moves):

@@ -23,7 +23,7 @@ from ..worlds.tiles.handover cimport mark_frontier
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
-    FIRST_WORK, TileWorld, Tiling, seed_tile, start_tile_search, work_of_cells,
+    TileWorld, Tiling, first_credit, seed_tile, start_tile_search, work_of_cells,
 )
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
@@ -207,8 +207,11 @@ cdef inline bint launch_tiles(
     cdef SearchState* search = &side.search
     cdef TileWorld* world = &side.tile_world
     cdef int64_t index
+    cdef int64_t area = leg.grid.rows * leg.grid.cols
+    if leg.query.field == NULL:  # each side covers about half a square between the ends
+        area = min(area, leg.strategy.steps * leg.strategy.steps) // 2
     side.world = TILE_WORLD
-    side.tiling.spare_work = FIRST_WORK
+    side.tiling.spare_work = first_credit(area)
     side.tiling.earning = work_of_cells(&leg.grid.summary)
     world.tiling = &side.tiling
     world.sense = sense

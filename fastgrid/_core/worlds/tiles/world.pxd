@@ -25,6 +25,7 @@ cdef enum:
     LOADING_WORK = 70  # of one set of lanes
     FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
     WORK_OF_CELLS = 10  # of expanding SIDE cells one by one
+    PATIENCE = 16  # tiles may waste one part in this many of what cells would take for the job
 
 
 cdef struct Tiling:
@@ -51,8 +52,13 @@ cdef struct TileWorld:
 cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
     """The wider the weights range, the less does any one width of bucket suit them."""
     cdef int octaves = 0
-    frexp(max(summary.highest / <double>summary.least_positive, 1.0), &octaves)
+    frexp(max(summary.highest / <double>summary.small, 1.0), &octaves)
     return WORK_OF_CELLS + 2 * octaves // 3
+
+
+cdef inline int64_t first_credit(int64_t cells) noexcept nogil:
+    """The hand-over is for good, so a bad patch at the start must not settle a far larger job."""
+    return FIRST_WORK + cells * WORK_OF_CELLS // (SIDE * PATIENCE)
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
