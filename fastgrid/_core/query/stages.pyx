@@ -167,6 +167,8 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
     cdef int64_t start = job.query.starts[0]
     cdef int64_t row = row_of(&job.grid, start)
     cdef Status status
+    if end < 0:  # not even the start was reached: it has become a wall
+        return WEIGHTS_CHANGED
     if not start_route(route, row, start - row * job.grid.cols, 0):
         return NO_MEMORY
     if has_both_ends(job) and job.stage != PICKING_NEAREST:
