@@ -100,25 +100,38 @@ class World:
 
 
 def large_field(weights, start, moves=4):
-    """SciPy's Dijkstra, for maps too large for the plain one. Only for plain 4 or 8 moves."""
+    """SciPy's Dijkstra, for maps too large for the plain one: 4 or 8 moves, from an open cell."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    rows, cols = weights.shape
-    padded = np.pad(np.float32(weights).astype(float), 1, constant_values=math.inf)
-    padded[~(padded < FLOAT32_MAX)] = math.inf
+    moves = moves if isinstance(moves, Moves) else Moves(moves)
+    rows, cols = np.indices(weights.shape)
+    weights = np.where(np.float32(weights) < FLOAT32_MAX, np.float32(weights), math.inf).astype(
+        float
+    )
 
-    def shifted(drow, dcol):
-        return padded[1 + drow : 1 + drow + rows, 1 + dcol : 1 + dcol + cols].ravel()
+    def cells_at(drow, dcol):
+        """The flat index and the weight of each cell's neighbour."""
+        row, col = rows + drow, cols + dcol
+        off = (row % rows.shape[0] != row) & (not moves.wrap[0])
+        off |= (col % rows.shape[1] != col) & (not moves.wrap[1])
+        cells = np.ravel_multi_index((row, col), rows.shape, mode="wrap")
+        return cells.ravel(), np.where(off, math.inf, weights.ravel()[cells]).ravel()
 
-    steps = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if 0 < abs(r) + abs(c) <= moves // 4]
-    costs = np.column_stack([math.hypot(*step) * shifted(*step) for step in steps])
-    corners = np.column_stack([shifted(r, 0) + shifted(0, c) for r, c in steps])
-    legal = costs + corners < math.inf
-    targets = np.arange(rows * cols, dtype=np.int32)[:, None] + np.int32(np.dot(steps, (cols, 1)))
+    targets, costs = [], []
+    for (drow, dcol), length in zip(moves.steps, moves.lengths, strict=True):
+        target, weight = cells_at(drow, dcol)
+        cost = length * ((weight + weights.ravel()) / 2 if moves.cost == "mean" else weight)
+        if drow and dcol:
+            walls = sum(np.isinf(cells_at(*side)[1]) for side in [(drow, 0), (0, dcol)])
+            cost[walls > {"never": 0, "one": 1, "any": 2}[moves.corners]] = math.inf
+        targets.append(target)
+        costs.append(cost)
+    targets, costs = np.column_stack(targets).astype(np.int32), np.column_stack(costs)
+    legal = costs < math.inf
     firsts = np.r_[0, legal.sum(axis=1).cumsum()].astype(np.int32)
-    graph = csr_array((costs[legal], targets[legal], firsts), shape=(rows * cols,) * 2)
-    return dijkstra(graph, indices=start[0] * cols + start[1]).reshape(rows, cols)
+    graph = csr_array((costs[legal], targets[legal], firsts), shape=(rows.size,) * 2)
+    return dijkstra(graph, indices=np.ravel_multi_index(start, rows.shape)).reshape(rows.shape)
 
 
 def close(expected):

@@ -92,6 +92,16 @@ def test_no_query_or_batch_sees_two_maps():
             time.sleep(0.002)
 
 
+RACES = int(os.environ.get("FASTGRID_RACES", "100"))
+RACING_OPTIONS = [
+    {},
+    {"closest": True},
+    {"greed": 2},
+    {"closest": True, "max_cost": 300},
+    {"closest": True, "greed": 2},
+]
+
+
 def test_writing_to_the_weights_during_a_search_neither_crashes_nor_hangs():
     weights, rng = noise(200), np.random.default_rng(0)
     fills = [1, 1, -1e30, -1, 0, np.nan, WALL, 3e38, noise(200)]
@@ -100,17 +110,24 @@ def test_writing_to_the_weights_during_a_search_neither_crashes_nor_hangs():
         weights[rng.integers(2) :: 2] = fills[rng.integers(len(fills) - 1)]
         weights[:] = fills[-1] if rng.random() < 0.5 else np.where(fills[-1] < 1.2, WALL, 1)
 
+    def scribble_on_the_ends():
+        weights[9, 9], weights[190, 190] = rng.choice([1, WALL], 2)
+
     answers = 0
-    with meanwhile(scribble):
-        for turn in range(100_000):  # the writer may be paused on weights that are refused
-            if turn >= 200 and answers:
-                break
-            with contextlib.suppress(ValueError, RuntimeError):
-                moves = 4 + turn % 2 * 4
-                fastgrid.distance_field(weights, (9, 9), moves=moves)
-                path = fastgrid.astar(weights, (9, 9), (190, 190), moves=moves, closest=turn % 3)
-                assert path is None or 0 <= np.min(path) <= np.max(path) < 200
-                answers += 1
+    for writer in (scribble, scribble_on_the_ends):
+        weights[:] = fills[-1]
+        with meanwhile(writer):
+            for turn in range(100_000):  # the writer may be paused on weights that are refused
+                if turn >= RACES and answers:
+                    break
+                moves, options = 4 + turn % 2 * 4, RACING_OPTIONS[turn % len(RACING_OPTIONS)]
+                with contextlib.suppress(ValueError, RuntimeError):
+                    field = fastgrid.flow_field if turn % 3 else fastgrid.distance_field
+                    field(weights, (9, 9), moves=moves)
+                with contextlib.suppress(ValueError, RuntimeError):
+                    path = fastgrid.astar(weights, (9, 9), (190, 190), moves=moves, **options)
+                    assert path is None or 0 <= np.min(path) <= np.max(path) < 200
+                    answers += 1
     assert answers
 
 

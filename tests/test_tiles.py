@@ -17,7 +17,7 @@ from fastgrid import WALL, Grid, Moves
 from fastgrid._core.bindings.queries import ALGORITHMS, strategy_for
 
 fewer = settings(max_examples=settings.default.max_examples // 3)
-TILES = ["tiles", "handover", "steps after tiles", "steps"]
+TILES = ["tiles", "handover", "steps after tiles", "handback", "steps"]
 
 
 @st.composite
@@ -141,13 +141,43 @@ def test_a_corridor_is_left_to_cells(moves):
     assert path.expanded < 1.25 * len(path)  # tiles to the end would count four times as many
 
 
+def wind_corridor(weights, side):
+    """From the top left corner, through a square of 4n + 1 cells a side, and out at its foot."""
+    weights[1:side:4, : side - 1] = weights[3:side:4, 1:side] = WALL
+    weights[:side, side] = weights[side, : side - 1] = WALL
+
+
 @pytest.mark.parametrize("moves", [4, 8])
 def test_a_short_corridor_at_the_start_does_not_end_the_tiles(moves):
     weights = FAMILIES["hills"](np.random.default_rng(0), (1000, 1000)).astype(np.float32)
     plain = fastgrid.astar(weights, (0, 0), (800, 900), moves=moves)
-    weights[1:41:4, :40] = weights[3:41:4, 1:41] = weights[:41, 41] = weights[41, :40] = WALL
+    wind_corridor(weights, 41)
     path = fastgrid.astar(weights, (0, 0), (800, 900), moves=moves)
     assert path.expanded < 1.3 * plain.expanded
+
+
+@pytest.mark.parametrize("side", [81, 161, 241])
+@pytest.mark.parametrize("moves", [4, 8])
+def test_tiles_take_over_again_beyond_a_long_corridor(moves, side):
+    weights = FAMILIES["hills"](np.random.default_rng(0), (1000, 1000)).astype(np.float32)
+    wind_corridor(weights, side)
+    # Dijkstra's searches cover the same ground, with a corridor before it or not.
+    path = fastgrid.dijkstra(weights, (0, 0), (999, 999), moves=moves)
+    assert path.cost == close(fastgrid.distance_field(weights, (0, 0), moves=moves)[999, 999])
+    assert path.expanded < 0.6 * weights.size  # cells would expand nearly all
+
+
+@settings(max_examples=settings.default.max_examples // 10)
+@given(seeds, families, tiled_moves(), st.sampled_from([25, 33, 45]))
+def test_tiles_take_over_again_under_every_rule(rng, family, moves, side):
+    weights = FAMILIES[family](rng, (410, 391)).astype(np.float32)
+    wind_corridor(weights, side)
+    wind_corridor(weights[::-1, ::-1], rng.choice([1, side]))
+    world, start, goal = World(weights, moves), (0, 0), (409, 390)
+    costs = large_field(weights, start, moves)
+    world.check_optimal(fastgrid.astar(weights, start, goal, moves=moves), start, [goal], costs)
+    assert_same_field(fastgrid.distance_field(weights, start, moves=moves), costs)
+    assert_everyone_arrives(fastgrid.flow_field(weights, start, moves=moves), [start])
 
 
 @settings(max_examples=settings.default.max_examples // 10)

@@ -10,6 +10,7 @@ import time
 import numpy as np
 
 from ..base.buffers cimport Cells, data_of
+from ..base.heap cimport Heap
 from ..base.locks cimport lock, unlock
 from ..base.rounding cimport Limit, limit_of, within
 from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
@@ -66,8 +67,9 @@ cdef class Field:
         cdef Job* job = self.job
         cdef int64_t parts = min(workers, job.grid.rows // (2 * THINNEST_STRIPE), MOST_PARTS)
         cdef int64_t budget = SLICE
-        while parts > 1 and job.stage != DONE and job.method[0] == TILES:
-            if job.sides[0].search.frontier.heap.size >= FRONTIER_TO_SHARE:
+        cdef const Heap* frontier = &job.sides[0].search.frontier.heap
+        while parts > 1 and job.stage != DONE and job.method[0] != STEPS:
+            if job.method[0] == TILES and frontier.size >= FRONTIER_TO_SHARE:
                 self.share_tiles(parts)
                 break
             self.workspace.run(budget)

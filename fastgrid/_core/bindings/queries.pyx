@@ -8,8 +8,8 @@ from ..base.slices cimport raise_for
 from ..query.options cimport ASTAR, DIJKSTRA, GREEDY, Algorithm, Options, Query
 from ..query.stages cimport begin
 from ..query.strategy cimport (
-    FEW_STEPS, HANDOVER, HASTY_STEPS, JUMPS, NO_METHOD, STEPS, STEPS_AFTER_TILES, TILES, Strategy,
-    choose_strategy,
+    FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, NO_METHOD, STEPS, STEPS_AFTER_TILES, TILES,
+    Strategy, choose_strategy,
 )
 from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .path cimport adopt
@@ -20,6 +20,7 @@ ALGORITHMS = {"astar": <int>ASTAR, "dijkstra": <int>DIJKSTRA, "greedy": <int>GRE
 METHODS = {
     HASTY_STEPS: "hasty steps", FEW_STEPS: "few steps", STEPS: "steps", JUMPS: "jumps",
     TILES: "tiles", HANDOVER: "handover", STEPS_AFTER_TILES: "steps after tiles",
+    HANDBACK: "handback",
 }
 
 

@@ -69,6 +69,7 @@ cdef struct Summary:
     int64_t cheap_cells  # how many
     float highest  # no open cell is dearer
     float small  # a small but common positive weight
+    float large  # a large but common one
     int64_t odd_cells  # open ones off the floor; -1 unless the survey found none
     bint uniform  # every open cell costs `lowest`
     bint has_walls

@@ -54,6 +54,7 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
     cdef int at_floor = 0
     cdef int open_count = 0
     cdef float small = highest
+    cdef float large = 0
     cdef float weight
     cdef int samples = SAMPLES if cells > 1024 else SAMPLES // 4
     cdef int _
@@ -63,7 +64,8 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
         open_count += is_open(weight)
         at_floor += weight == summary.floor
         small = min(weight if weight > 0 else highest, small)
-    summary.small = small
+        large = max(weight if is_open(weight) else 0, large)
+    summary.small, summary.large = small, large
     summary.ties_likely = 4 * at_floor >= open_count
     summary.mostly_floor = 8 * at_floor >= 7 * samples
 
@@ -73,8 +75,9 @@ cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
     cdef bint uniform = survey.highest <= survey.lowest
     grid.summary = Summary(
         lowest=lowest, least_positive=survey.least_positive, floor=lowest, shortfall=0,
-        cheap_cells=0, highest=survey.highest, small=lowest, odd_cells=0 if uniform else -1,
-        uniform=uniform, has_walls=survey.has_walls, ties_likely=True, mostly_floor=True,
+        cheap_cells=0, highest=survey.highest, small=lowest, large=lowest,
+        odd_cells=0 if uniform else -1, uniform=uniform, has_walls=survey.has_walls,
+        ties_likely=True, mostly_floor=True,
     )
     if not uniform and survey.parts > CHEAP_PARTS:
         raise_floor(survey, grid)

@@ -13,7 +13,7 @@ from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..estimates.balanced cimport init_balanced
 from ..grid.graph cimport Graph, Step, row_of
 from ..grid.steps cimport landing, share_entered, step_cost
-from ..search.labels cimport NO_MOVE, decoded, move_to
+from ..search.labels cimport CHUNK, NO_MOVE, Labels, decoded, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
 from ..search.state cimport Meeting
 from ..worlds.tiles.store cimport stored_cost
@@ -117,7 +117,7 @@ cdef inline int move_downhill(
             return move
         if by_move < least:
             least, chosen = by_move, move
-    return chosen if least <= cost or likely < 0 and least < INFINITY else -1
+    return chosen if least <= cost else -1
 
 
 cdef inline Status follow_side(
@@ -125,11 +125,14 @@ cdef inline Status follow_side(
 ) noexcept nogil:
     """Add the moves between the meeting and this side's end, nearest the meeting first."""
     cdef int64_t[2] cell = [row_of(grid, meeting), meeting - row_of(grid, meeting) * grid.cols]
-    cdef int recorded
-    cdef int move = -1  # the meeting may be in a rim, and cheaper than its own tile knows
+    cdef int move = -1  # the meeting may be in a rim, and cheaper than its own label says
+    cdef int recorded, downhill
     while cost_at(side, grid, cell) != origin_cost() or recorded_move(side, grid, cell) != NO_MOVE:
         recorded = recorded_move(side, grid, cell)
-        move = recorded if recorded != NO_MOVE else move_downhill(side, grid, cell, sense, move)
+        downhill = -1
+        if recorded == NO_MOVE or move < 0:
+            downhill = move_downhill(side, grid, cell, sense, move)
+        move = downhill if downhill >= 0 or recorded == NO_MOVE else recorded
         if move < 0 or route.steps > 2 * grid.rows * grid.cols:
             drop_route(route)
             return WEIGHTS_CHANGED
@@ -143,9 +146,12 @@ cdef inline int recorded_move(
     const Side* side, const Graph* grid, const int64_t* cell
 ) noexcept nogil:
     cdef int64_t node = cell[0] * grid.cols + cell[1]
-    if side.world == TILE_WORLD or side.search.dense.cost[node] == 0:
+    cdef const Labels* labels = &side.search.dense
+    if labels.dirty_count == 0 or not labels.is_dirty[node // CHUNK] or labels.cost[node] == 0:
         return NO_MOVE
-    return move_to(&side.search.dense, node)
+    if side.world == TILE_WORLD and decoded(labels.cost[node]) != cost_at(side, grid, cell):
+        return NO_MOVE
+    return move_to(labels, node)
 
 
 cdef inline double price_route(const Route* route, const Graph* grid) noexcept nogil:

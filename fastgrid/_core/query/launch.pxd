@@ -13,13 +13,13 @@ from ..estimates.landmarks cimport LandmarkEstimate, init_landmarks
 from ..grid.graph cimport Graph, Metric, is_open
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
-from ..search.labels cimport EXPANDED, GOAL, PENDING, reserve_dense, touch
+from ..search.labels cimport EXPANDED, GOAL, PENDING, free_dense, reserve_dense, touch, wipe_dense
 from ..search.proposals cimport propose, reserve
 from ..search.state cimport SearchState, free_search, reset_search, search_bytes, seed_sparse
 from ..search.table cimport intern
 from ..worlds.cells cimport Stepping, init_stepping
 from ..worlds.jumps cimport Jumping, init_jumping
-from ..worlds.tiles.handover cimport mark_frontier
+from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
@@ -46,6 +46,9 @@ cdef struct Side:
     Jumping jumping
     TileWorld tile_world
     Tiling tiling
+    int64_t expanded_before  # when the ground was last judged,
+    int64_t chunks_before  # and the labels in use then
+    int64_t chunks_to_pour  # back into tiles
     PlanarEstimate planar
     GeneralEstimate general
     LandmarkEstimate landmarks
@@ -145,6 +148,7 @@ cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcep
 
 
 cdef inline void init_search(Side* side, const Leg* leg, bint hasty) noexcept nogil:
+    wipe_dense(&side.search.dense)
     reset_search(&side.search)
     if hasty:
         order_hastily(&side.search, leg)
@@ -200,6 +204,19 @@ cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
     return True
 
 
+cdef inline bint use_tiles(Side* side, const Leg* leg, int64_t cells_work) noexcept nogil:
+    """Empty ones, with the credit that this much work by cells has earned them."""
+    side.world = TILE_WORLD
+    side.tiling.spare_work = first_credit(cells_work)
+    if not reset_store(&side.tiling.tiles, leg.grid, leg.query.field):
+        return False
+    if not start_tile_search(&side.search, &side.tiling):
+        return False
+    if leg.query.field != NULL:
+        limit_cost(&side.search, leg)
+    return True
+
+
 cdef inline bint launch_tiles(
     Side* side, Leg* leg, int sense, const int64_t* seeds, int64_t count, double origin
 ) noexcept nogil:
@@ -207,20 +224,14 @@ cdef inline bint launch_tiles(
     cdef SearchState* search = &side.search
     cdef TileWorld* world = &side.tile_world
     cdef int64_t index
-    cdef int64_t area = leg.grid.rows * leg.grid.cols
-    if leg.query.field == NULL:  # each side covers about half a square between the ends
-        area = min(area, leg.strategy.steps * leg.strategy.steps) // 2
-    side.world = TILE_WORLD
-    side.tiling.spare_work = first_credit(area)
+    wipe_dense(&search.dense)
     side.tiling.earning = work_of_cells(&leg.grid.summary)
     world.tiling = &side.tiling
     world.sense = sense
     if leg.lanes == NULL:
         leg.lanes = new_lanes()
     world.lanes = leg.lanes
-    if world.lanes == NULL or not reset_store(&side.tiling.tiles, leg.grid, leg.query.field):
-        return False
-    if not start_tile_search(search, &side.tiling.tiles):
+    if world.lanes == NULL or not use_tiles(side, leg, 0):
         return False
     for index in range(count):
         if is_open(leg.grid.weights[seeds[index]]):
@@ -235,16 +246,13 @@ cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     side.tile_world.nudging = False
     side.tile_world.scale = side.tile_world.slack = 0
     side.tile_world.opposite = NULL
-    if not launch_tiles(side, leg, sense, query.starts, query.start_count, 0):
-        return False
-    limit_cost(&side.search, leg)
-    return True
+    return launch_tiles(side, leg, sense, query.starts, query.start_count, 0)
 
 
 cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) noexcept nogil:
     """Make ready for cells to take the tiles' costs."""
     cdef SearchState* search = &side.search
-    mark_frontier(&side.tiling.tiles, &search.dense)
+    mark_frontier(&side.tiling.tiles, &side.tiling.waiting)
     reset_search(search)
     order_by_buckets(search, leg.grid, 1)
     side.estimate = BALANCED if side.tile_world.scale > 0 else NO_ESTIMATE
@@ -256,10 +264,18 @@ cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) no
     return use_cells(side, leg, side.tile_world.sense < 0, huge_pages)
 
 
+cdef inline bint launch_handback(Side* side, const Leg* leg, int64_t cells_work) noexcept nogil:
+    """Make ready for tiles to take the cells' costs."""
+    put_batch_back(&side.search)
+    side.chunks_to_pour = side.search.dense.dirty_count
+    return use_tiles(side, leg, cells_work)
+
+
 cdef inline size_t side_bytes(const Side* side) noexcept nogil:
-    return search_bytes(&side.search) + store_bytes(&side.tiling.tiles)
+    return search_bytes(&side.search) + store_bytes(&side.tiling.tiles) + side.tiling.waiting.bytes
 
 
 cdef inline void free_side(Side* side) noexcept nogil:
     free_search(&side.search)
     free_store(&side.tiling.tiles)
+    free_dense(&side.tiling.waiting)

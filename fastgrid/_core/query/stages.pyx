@@ -9,26 +9,27 @@ from ..base.slices cimport SLICE
 from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
 from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.regions cimport region_of
-from ..search.labels cimport EXPANDED, FLOODED, Labels, decoded, list_expanded
+from ..search.labels cimport CHUNK, EXPANDED, FLOODED, Labels, decoded, list_expanded
 from ..search.route cimport Route, drop_route, start_route
 from ..search.state cimport SearchState, least_key
 from ..worlds.cells cimport trace_steps
 from ..worlds.jumps cimport trace_jumps
-from ..worlds.tiles.handover cimport pour_newest
+from ..worlds.tiles.handover cimport pour_chunk_back, pour_newest
 from ..worlds.tiles.lanes cimport ABREAST
 from .both_ends cimport (
-    cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, origin_cost, trace_meeting,
-    trace_side,
+    cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, trace_meeting, trace_side,
 )
 from .closest cimport guess_nearest, pick_nearest, start_picking
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .kernels cimport Kernels, best_kernels
 from .launch cimport (
-    TILE_WORLD, Leg, Side, launch_field_tiles, launch_handover, launch_jumps, launch_steps,
+    TILE_WORLD, Leg, Side, launch_field_tiles, launch_handback, launch_handover, launch_jumps,
+    launch_steps,
 )
 from .options cimport DIJKSTRA, Options, Query
 from .strategy cimport (
-    FEW_STEPS, HANDOVER, HASTY_STEPS, JUMPS, STEPS_AFTER_TILES, TILES, Method, choose_strategy,
+    FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
+    choose_strategy,
 )
 
 
@@ -38,6 +39,7 @@ cdef enum:
     FLOOD_TURN = 32  # which so adds a sixteenth at most
     JUMP_INTERVAL = 1024  # expansions between looks at whether jumping still pays
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
+    MAZE_FILL = 21  # of a chunk's 32 cells; one-cell mazes and dense obstacles leave fewer open
     TILE_EFFORT = 64  # a visit, in cells' expansions
     TURNS = 32  # a turn is this share of a side's work so far, which bounds how far it overshoots
 
@@ -46,7 +48,7 @@ cdef const Kernels* kernels = best_kernels()
 
 
 cdef inline bint has_both_ends(const Job* job) noexcept nogil:
-    return job.query.field == NULL and TILES <= job.method[0] <= STEPS_AFTER_TILES
+    return job.query.field == NULL and TILES <= job.method[0] <= HANDBACK
 
 
 cdef int64_t expanded_by(const Job* job) noexcept nogil:
@@ -176,9 +178,7 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
         if status == FINISHED and route.cost > job.leg.limit.allowed:
             # It is so near the limit that nudges may have hidden a route within it.
             drop_route(route)
-            while job.method[0] != STEPS_AFTER_TILES:
-                job.method += 1
-            return give_way(job)
+            return use_method(job, method_named(job, STEPS))
     else:
         route.cost = decoded(search.labels.cost[end])
         if job.method[0] == JUMPS:
@@ -196,6 +196,20 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
 
 # The methods.
 
+cdef const Method* method_named(const Job* job, Method name) noexcept nogil:
+    cdef const Method* method = &job.leg.strategy.methods[0]
+    while method[0] != name:
+        method += 1
+    return method
+
+
+cdef int64_t cells_covered(const Job* job) noexcept nogil:
+    return CHUNK * (
+        job.sides[0].search.dense.dirty_count
+        + job.sides[1].search.dense.dirty_count * has_both_ends(job)
+    )
+
+
 cdef Status give_way(Job* job) noexcept nogil:
     return use_method(job, job.method + 1)
 
@@ -204,6 +218,7 @@ cdef Status use_method(Job* job, const Method* method) noexcept nogil:
     cdef const Graph* grid = &job.grid
     cdef Side* side = &job.sides[0]
     cdef bint had_memory = True
+    cdef int index
     if job.query.options.single_steps and side.search.expanded > 0:
         if not list_expanded(&job.explored, &side.search.dense):
             return NO_MEMORY
@@ -223,7 +238,15 @@ cdef Status use_method(Job* job, const Method* method) noexcept nogil:
         had_memory = launch_handover(side, &job.leg, True)
     elif method[0] == HANDOVER:
         had_memory = hand_over_both_ends(job.sides, &job.leg, &job.meeting)
-    elif method[0] != STEPS_AFTER_TILES:
+    elif method[0] == STEPS_AFTER_TILES:
+        # Trying tiles again costs in proportion to what is covered, so cells first do as much.
+        job.checkpoint = max(cells_covered(job), job.earlier_expanded)
+        note_coverage(&job.sides[0])
+        note_coverage(&job.sides[1])
+    elif method[0] == HANDBACK:
+        for index in range(1 + has_both_ends(job)):
+            had_memory &= launch_handback(&job.sides[index], &job.leg, job.earlier_expanded)
+    else:
         had_memory = launch_steps(side, &job.leg, method[0] == HASTY_STEPS)
         if method[0] == FEW_STEPS:
             job.checkpoint = job.leg.strategy.trial
@@ -251,9 +274,36 @@ cdef Status look_for_enclosure(Job* job) noexcept nogil:
     return RUNNING
 
 
+cdef Status look_for_open_ground(Job* job) noexcept nogil:
+    """Go back to tiles once each side fills more of what it covers than it could in a maze."""
+    cdef int64_t covered = cells_covered(job)
+    cdef bint is_open_ground = True
+    cdef int64_t filled, chunks
+    cdef Side* side
+    cdef int index
+    # Later there is little to gain, and labels and tiles together would take too much memory.
+    if 4 * covered > job.grid.rows * job.grid.cols:
+        job.checkpoint = NEVER
+        return RUNNING
+    for index in range(1 + has_both_ends(job)):
+        side = &job.sides[index]
+        filled = side.search.expanded - side.expanded_before
+        chunks = side.search.dense.dirty_count - side.chunks_before
+        is_open_ground &= filled > MAZE_FILL * chunks
+        note_coverage(side)
+    job.checkpoint = effort(job) + covered // 8 + FLOOD_INTERVAL
+    return give_way(job) if is_open_ground else RUNNING
+
+
+cdef inline void note_coverage(Side* side) noexcept nogil:
+    side.expanded_before, side.chunks_before = side.search.expanded, side.search.dense.dirty_count
+
+
 cdef Status reach_checkpoint(Job* job) noexcept nogil:
     if job.method[0] == FEW_STEPS:
         return give_way(job)
+    if job.method[0] == STEPS_AFTER_TILES:
+        return look_for_open_ground(job)
     if job.method[0] != JUMPS:
         return look_for_enclosure(job)
     job.checkpoint += JUMP_INTERVAL
@@ -327,19 +377,32 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     if status == RUNNING and least_key(&sides[0].search) + least_key(&sides[1].search) < bound:
         if on_tiles and sides[turn].tiling.spare_work <= 0:
             return give_way(job)
-        return RUNNING
+        return reach_checkpoint(job) if NEVER != job.checkpoint <= effort(job) else RUNNING
     if job.meeting.cell >= 0 and job.meeting.cost <= dearest_meeting(&job.leg):
         return found_route(job, job.meeting.cell)
     return found_no_route(job, turn == 0)
 
 
 cdef Status hand_over(Job* job, int64_t* budget) noexcept nogil:
-    cdef bint both_ends = has_both_ends(job)
-    cdef Side* side = &job.sides[both_ends and job.sides[0].tiling.tiles.used.size == 0]
+    cdef Side* side = &job.sides[has_both_ends(job) and job.sides[0].tiling.tiles.used.size == 0]
     if side.tiling.tiles.used.size == 0:
         return give_way(job)
     budget[0] -= TILE_EFFORT
-    if not pour_newest(&side.search, &side.tiling.tiles, origin_cost() if both_ends else 0):
+    if not pour_newest(&side.search, &side.tiling.tiles):
+        return NO_MEMORY
+    return RUNNING
+
+
+cdef Status hand_back(Job* job, int64_t* budget) noexcept nogil:
+    cdef Side* side = &job.sides[has_both_ends(job) and job.sides[0].chunks_to_pour == 0]
+    if side.chunks_to_pour == 0:
+        job.method = method_named(job, TILES)
+        return RUNNING
+    budget[0] -= CHUNK // 4
+    side.chunks_to_pour -= 1
+    if not pour_chunk_back(
+        &side.search, &side.tile_world, side.search.dense.dirty[side.chunks_to_pour]
+    ):
         return NO_MEMORY
     return RUNNING
 
@@ -356,6 +419,8 @@ cdef Status resume(Job* job, int64_t budget) noexcept nogil:
             return found_route(job, job.nearest.cell)
         if job.method[0] == HANDOVER:
             status = hand_over(job, &budget)
+        elif job.method[0] == HANDBACK:
+            status = hand_back(job, &budget)
         elif has_both_ends(job):
             status = search_both_ends(job, &budget)
         else:

@@ -27,6 +27,7 @@ cdef enum Method:
     TILES  # from both ends, unless it is a field
     HANDOVER  # of the tiles' costs
     STEPS_AFTER_TILES
+    HANDBACK  # of the cells' costs, for TILES to try again
 
 cdef enum EstimateKind:
     NO_ESTIMATE
@@ -37,7 +38,7 @@ cdef enum EstimateKind:
 
 
 cdef struct Strategy:
-    Method methods[7]  # each gives way to the next, if it stops paying or cannot answer
+    Method methods[8]  # each gives way to the next, if it stops paying or cannot answer
     int64_t trial  # expansions for FEW_STEPS
     int64_t steps  # from the start to the nearest target, on open ground
     bint uses_landmarks
@@ -127,7 +128,7 @@ cdef inline Strategy choose_strategy(
     if jumps:
         method = then(method, JUMPS)
     if tiles:
-        method = then(then(then(method, TILES), HANDOVER), STEPS_AFTER_TILES)
+        method = then(then(then(then(method, TILES), HANDOVER), STEPS_AFTER_TILES), HANDBACK)
     then(then(method, STEPS), NO_METHOD)
     return strategy
 

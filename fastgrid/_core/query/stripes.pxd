@@ -17,7 +17,7 @@ from ..base.buffers cimport Cells, append
 from ..base.locks cimport lock, unlock
 from ..base.platform cimport double_of
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
-from ..search.labels cimport CHUNK, decoded
+from ..search.labels cimport CHUNK, decoded, free_dense
 from ..search.proposals cimport propose, reserve
 from ..search.state cimport SearchState, free_search, least_key
 from ..worlds.tiles.lanes cimport Lanes
@@ -38,7 +38,7 @@ cdef enum:
 
 cdef struct Part:
     SearchState search
-    Tiling tiling  # a copy, but for its work and the tiles that it has given room
+    Tiling tiling  # its store is a copy, but for the list of tiles that it has given room
     Cells outbox
     Cells inbox  # the lock guards this and the rest
     double least_key  # of what it has to do, or infinity
@@ -117,10 +117,10 @@ cdef inline bint collect(SearchState* search, Cells* inbox) noexcept nogil:
 
 cdef inline bint mail_waiting(Cells* box, const SearchState* search) noexcept nogil:
     """Every tile that waits in a search whose proposals are all filed."""
-    cdef const uint64_t* labels = search.dense.cost
+    cdef const uint64_t* labels = search.labels.cost
     cdef int64_t index, first, node
-    for index in range(search.dense.dirty_count):
-        first = <int64_t>search.dense.dirty[index] * CHUNK
+    for index in range(search.labels.dirty_count):
+        first = <int64_t>search.labels.dirty[index] * CHUNK
         for node in range(first, first + CHUNK):
             if labels[node] != 0 and not mail(box, node, decoded(labels[node])):
                 return False
@@ -140,10 +140,10 @@ cdef inline bint deal_stripes(Stripes* stripes, Side* side, int count) noexcept:
         return False
     for index in range(count):
         part = &stripes.parts[index]
-        part.tiling = side.tiling
+        part.tiling.tiles, part.tiling.earning = tiles[0], side.tiling.earning
         part.tiling.tiles.used = Cells(NULL, 0, 0)
         part.least_key = INFINITY
-        if not start_tile_search(&part.search, tiles):
+        if not start_tile_search(&part.search, &part.tiling):
             return False
         part.search.bound, part.search.max_cost = side.search.bound, side.search.max_cost
     part = &stripes.parts[0]
@@ -156,7 +156,7 @@ cdef inline bint return_stripes(Stripes* stripes) noexcept nogil:
     cdef double bound = side.search.bound, max_cost = side.search.max_cost
     cdef Part* part
     cdef int64_t index, tile
-    if not start_tile_search(&side.search, &side.tiling.tiles):
+    if not start_tile_search(&side.search, &side.tiling):
         return False
     side.search.bound, side.search.max_cost = bound, max_cost
     side.tiling.spare_work = stripes.spare_work
@@ -174,6 +174,7 @@ cdef inline void free_stripes(Stripes* stripes) noexcept:
     cdef int index
     for index in range(stripes.count if stripes.parts != NULL else 0):
         free_search(&stripes.parts[index].search)
+        free_dense(&stripes.parts[index].tiling.waiting)
         free(stripes.parts[index].tiling.tiles.used.items)
         free(stripes.parts[index].outbox.items)
         free(stripes.parts[index].inbox.items)

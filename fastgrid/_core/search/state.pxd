@@ -8,7 +8,7 @@ from .bucket_tuning cimport BucketTuning
 from .frontier cimport (
     Frontier, clear_frontier, current_key, free_frontier, frontier_bytes, set_width,
 )
-from .labels cimport Labels, decoded, free_dense, improves, wipe_dense
+from .labels cimport Labels, decoded, free_dense, improves
 from .proposals cimport PROPOSAL_BYTES, Proposals, free_proposals, propose, reserve
 from .table cimport Table, free_table, intern, restart_table, table_bytes
 
@@ -58,7 +58,7 @@ cdef struct SearchState:
     double batch_key  # in strict order, the least
     Proposals proposals
 
-    Labels* labels  # &dense or &table.labels
+    Labels* labels  # &dense, &table.labels, or a world's own
     Labels dense
     Table table
     Entry batch[BATCH]
@@ -66,8 +66,10 @@ cdef struct SearchState:
 
 
 cdef inline void reset_search(SearchState* search) noexcept nogil:
-    """Forget the last search, and default to plain A* in strict order with no limits."""
-    wipe_dense(&search.dense)
+    """Forget the last search, and default to plain A* in strict order with no limits.
+
+    The labels are left as they are.
+    """
     clear_frontier(&search.frontier)
     set_width(&search.frontier, 0)
     search.frontier.level = 0

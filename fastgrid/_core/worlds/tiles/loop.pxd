@@ -22,7 +22,7 @@ from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, 
 from .loading cimport (
     arrival, first_of_part, load_tiles, neighbour_in, prefetch_weights, price_steps, save_tiles,
 )
-from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, top_of
+from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, no_tile, top_of
 from .sweep cimport nudged, settle
 from .world cimport LOADING_WORK, TileWorld, mail
 
@@ -226,13 +226,13 @@ cdef inline Status relax(
 ) noexcept nogil:
     cdef TileStore* tiles = &world.tiling.tiles
     cdef Visits visits
-    cdef Tile home = Tile(NULL, 0, 0, 0)
+    cdef Tile home = no_tile()
     cdef int lane, part
     cdef uint32_t node
     cdef double key
     for lane in range(ABREAST):  # spare lanes repeat the last tile
         node = visits.nodes[lane] = entries[min(lane, count - 1)].node
-        search.dense.cost[node] = 0
+        search.labels.cost[node] = 0
         if lane < count:
             home = tiles.tiles[node] if tiles.tiles[node].costs != NULL else find_room(tiles, node)
         if home.costs == NULL:
@@ -247,6 +247,8 @@ cdef inline Status relax(
     for lane in range(count):
         if tiles.tiles[visits.nodes[lane]].costs == NULL:  # only now has it costs to be read
             tiles.tiles[visits.nodes[lane]] = visits.homes[lane]
+        if rarely(visits.homes[lane].is_unsettled):
+            tiles.tiles[visits.nodes[lane]].is_unsettled = False
         for part in range(9):
             node = visits.nodes[lane] + (part // 3 - 1) * tiles.across + part % 3 - 1
             key = visits.offers[9 * lane + part]

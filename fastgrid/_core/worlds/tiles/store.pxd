@@ -24,6 +24,7 @@ cdef struct Tile:
     int stride
     uint8_t owner  # when threads share a field: on a stripe's border, its part's number from 1
     uint8_t on_frontier  # see mark_frontier
+    uint8_t is_unsettled  # its costs were put in from outside, and it has not been visited since
 
 # Tiles are numbered row by row, with a border of ones that never get costs.
 cdef struct TileStore:
@@ -37,6 +38,10 @@ cdef struct TileStore:
     Cells chunks  # addresses
     int64_t chunk  # the one that is being handed out
     int64_t taken  # from it
+
+
+cdef inline Tile no_tile() noexcept nogil:
+    return Tile(NULL, 0, 0, 0, 0)
 
 
 cdef inline int64_t chunk_tiles(int64_t chunk) noexcept nogil:
@@ -56,7 +61,7 @@ cdef inline void free_chunks(TileStore* tiles, int64_t kept) noexcept nogil:
 cdef inline bint reset_store(TileStore* tiles, const Graph* grid, double* field) noexcept nogil:
     cdef int64_t index
     for index in range(tiles.used.size):
-        tiles.tiles[tiles.used.items[index]] = Tile(NULL, 0, 0, 0)
+        tiles.tiles[tiles.used.items[index]] = no_tile()
     tiles.used.size = tiles.chunk = tiles.taken = 0
     tiles.grid = grid
     tiles.field = field
@@ -101,22 +106,22 @@ cdef inline Tile find_room(TileStore* tiles, uint32_t tile) noexcept nogil:
     cdef int64_t left = left_of(tiles, tile)
     cdef void* memory
     if not append(&tiles.used, tile):
-        return Tile(NULL, 0, 0, 0)
+        return no_tile()
     if is_in_field(tiles, top, left):
-        return Tile(tiles.field + top * grid.cols + left, grid.cols, 0, 0)
+        return Tile(tiles.field + top * grid.cols + left, grid.cols, 0, 0, 0)
     if tiles.taken == chunk_tiles(tiles.chunk):
         tiles.chunk += 1
         tiles.taken = 0
     if tiles.chunk == tiles.chunks.size:
         memory = allocate_pages(chunk_bytes(tiles.chunk), True)
         if memory == NULL:
-            return Tile(NULL, 0, 0, 0)
+            return no_tile()
         if not append(&tiles.chunks, <int64_t>memory):
             free_pages(memory, chunk_bytes(tiles.chunk))
-            return Tile(NULL, 0, 0, 0)
+            return no_tile()
     tiles.taken += 1
     return Tile(
-        <double*>tiles.chunks.items[tiles.chunk] + (tiles.taken - 1) * TILE_CELLS, SIDE, 0, 0
+        <double*>tiles.chunks.items[tiles.chunk] + (tiles.taken - 1) * TILE_CELLS, SIDE, 0, 0, 0
     )
 
 
@@ -135,7 +140,7 @@ cdef inline Tile* blank_tile(TileStore* tiles, uint32_t node) noexcept nogil:
 
 cdef inline void forget_newest(TileStore* tiles) noexcept nogil:
     tiles.used.size -= 1
-    tiles.tiles[tiles.used.items[tiles.used.size]] = Tile(NULL, 0, 0, 0)
+    tiles.tiles[tiles.used.items[tiles.used.size]] = no_tile()
     if tiles.field == NULL:
         tiles.taken -= 1
         if tiles.taken == 0 and tiles.chunk > 0:

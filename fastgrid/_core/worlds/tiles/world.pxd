@@ -13,7 +13,7 @@ from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
 from ...estimates.balanced cimport BalancedEstimate, balanced_distance
 from ...grid.graph cimport Summary, row_of
-from ...search.labels cimport reserve_dense
+from ...search.labels cimport Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
 from .lanes cimport Lanes
@@ -25,11 +25,12 @@ cdef enum:
     LOADING_WORK = 70  # of one set of lanes
     FIRST_WORK = 3000  # the first visits are dear, as they leave lanes empty
     WORK_OF_CELLS = 10  # of expanding SIDE cells one by one
-    PATIENCE = 16  # tiles may waste one part in this many of what cells would take for the job
+    PATIENCE = 16  # tiles may waste one part in this many of the work so far
 
 
 cdef struct Tiling:
     TileStore tiles
+    Labels waiting
     int64_t spare_work  # what cells would have taken to get as far, less what tiles took
     int64_t earning  # for each SIDE cells reached
 
@@ -52,23 +53,24 @@ cdef struct TileWorld:
 cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
     """The wider the weights range, the less does any one width of bucket suit them."""
     cdef int octaves = 0
-    frexp(max(summary.highest / <double>summary.small, 1.0), &octaves)
+    frexp(max(summary.large / <double>summary.small, 1.0), &octaves)
     return WORK_OF_CELLS + 2 * octaves // 3
 
 
-cdef inline int64_t first_credit(int64_t cells) noexcept nogil:
-    """The hand-over is for good, so a bad patch at the start must not settle a far larger job."""
-    return FIRST_WORK + cells * WORK_OF_CELLS // (SIDE * PATIENCE)
+cdef inline int64_t first_credit(int64_t cells_work) noexcept nogil:
+    """For tiles that begin, or begin again after this many cells' expansions."""
+    return FIRST_WORK + cells_work * WORK_OF_CELLS // (SIDE * PATIENCE)
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
     return append(box, node) and append(box, bits_of(key))
 
 
-cdef inline bint start_tile_search(SearchState* search, const TileStore* tiles) noexcept nogil:
+cdef inline bint start_tile_search(SearchState* search, Tiling* tiling) noexcept nogil:
     reset_search(search)
-    search.labels = &search.dense
-    return reserve_dense(&search.dense, tiles.count, 0, True)
+    wipe_dense(&tiling.waiting)
+    search.labels = &tiling.waiting
+    return reserve_dense(&tiling.waiting, tiling.tiles.count, 0, True)
 
 
 cdef inline bint seed_tile(
@@ -87,6 +89,7 @@ cdef inline bint seed_tile(
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
         propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
     cost_in(tile, row, col)[0] = cost
+    tile.is_unsettled = True
     return True
 
 
