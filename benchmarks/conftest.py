@@ -45,9 +45,10 @@ def pytest_terminal_summary(terminalreporter, config):
     saved = {}
     for target, rows in _rows().items():
         terminalreporter.section(target.title)
-        ratios = saved[target.title] = {}
+        ratios = saved[target.title] = {name: theirs / ours for name, ours, _, theirs in rows}
+        if target.shown:
+            rows = sorted(rows, key=lambda row, ratios=ratios: ratios[row[0]])[: target.shown]
         for name, ours, rival, theirs in rows:
-            ratios[name] = theirs / ours
             terminalreporter.line(
                 f"{name:44}{_duration(ours):>10}{ratios[name]:9.2f}x  {rival}, {_duration(theirs)}"
             )

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import pytest
 
-SECONDS_EACH = 0.4
 results = {}
 """Median seconds, by race and then by contestant."""
 
@@ -19,6 +18,7 @@ class Target:
     title: str
     mean: float | None = None
     least: float | None = None
+    shown: int | None = None  # list only this many of the worst
 
 
 @dataclass(eq=False)
@@ -30,6 +30,7 @@ class Race:
     rivals: tuple[str, ...]
     build: Callable[[], dict[str, Callable[[], object]]]
     repeats: int = 1  # how many times each function does the work
+    seconds_each: float = 0.4
 
 
 def duel(target, name, rivals, build, repeats=1):
@@ -58,7 +59,7 @@ def as_test(races):
         if work is None:
             pytest.skip("far behind the fastest peer in a trial")
         benchmark.group = race.name
-        rounds = min(max(round(SECONDS_EACH / seconds(work)), 1), 200)
+        rounds = min(max(round(race.seconds_each / seconds(work)), 1), 200)
         benchmark.pedantic(work, rounds=rounds)
         results.setdefault(race, {})[name] = benchmark.stats.stats.median / race.repeats
 

@@ -2,7 +2,7 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t
-from libc.stdlib cimport realloc
+from libc.stdlib cimport qsort, realloc
 
 
 cdef inline void* data_of(object array) except? NULL:
@@ -41,3 +41,28 @@ cdef inline bint append(Cells* cells, int64_t cell) noexcept nogil:
     cells.items[cells.size] = cell
     cells.size += 1
     return True
+
+
+cdef inline int compare_cells(const void* a, const void* b) noexcept nogil:
+    return ((<int64_t*>a)[0] > (<int64_t*>b)[0]) - ((<int64_t*>a)[0] < (<int64_t*>b)[0])
+
+
+cdef inline void sort_cells(Cells* cells) noexcept nogil:
+    """They are often in order already, as from a mask."""
+    cdef int64_t index
+    for index in range(1, cells.size):
+        if cells.items[index] < cells.items[index - 1]:
+            qsort(cells.items, cells.size, sizeof(int64_t), compare_cells)
+            return
+
+
+cdef inline int64_t first_from(const Cells* cells, int64_t least) noexcept nogil:
+    """Among sorted cells, the index of the first that is at least this, or their number."""
+    cdef int64_t low = 0
+    cdef int64_t high = cells.size
+    while low < high:
+        if cells.items[(low + high) // 2] < least:
+            low = (low + high) // 2 + 1
+        else:
+            high = (low + high) // 2
+    return low

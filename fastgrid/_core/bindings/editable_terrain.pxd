@@ -1,11 +1,13 @@
 from libc.stdint cimport int64_t
 
+from ..grid.watch cimport Watch
 from .guard cimport Guard
 from .terrain cimport Terrain
 
 
 cdef class EditableTerrain(Terrain):
     cdef Guard guard
+    cdef Watch watch
     cdef readonly int64_t version  # counts edits
     cdef object regions
     cdef bint regions_exact  # False once a new wall may have split one

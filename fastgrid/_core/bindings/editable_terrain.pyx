@@ -15,6 +15,7 @@ from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
 from ..grid.landmark_table cimport landmarks_on_edit, undercuts
 from ..grid.regions cimport label_cells, region_of, regions_on_edit
 from ..grid.summary cimport summary_on_edit
+from ..grid.watch cimport needs_survey, start_watch, watch_on_edit
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.stages cimport Job
 from .arguments cimport read_cell
@@ -61,6 +62,7 @@ cdef class EditableTerrain(Terrain):
 
     cdef int refresh(self) except -1:
         """Follow a survey. Lines are built now, as queries share them."""
+        start_watch(&self.watch, &self.grid)
         if self.jumps.packed != NULL and not kernels.build_lines(&self.grid):
             self.drop_jumps()
         return 0
@@ -130,28 +132,33 @@ cdef class EditableTerrain(Terrain):
 
     cdef void change(self, int64_t cell, float weight) noexcept:
         cdef Edit edit = Edit(cell, self.grid.weights[cell], weight)
+        if weight == edit.old:
+            return
         (<float*>self.grid.weights)[cell] = weight
         summary_on_edit(&self.grid.summary, &edit)
+        watch_on_edit(&self.watch, &self.grid, &edit)
         landmarks_on_edit(&self.grid.landmarks, &edit)
         jump_bits_on_edit(&self.grid, &edit)
         regions_on_edit(&self.grid, &self.regions_exact, &edit)
 
     cdef int edit(self, const int64_t* cells, const float* weights, int64_t count) except -1:
+        cdef int64_t size = self.grid.rows * self.grid.cols
         # After an edit this large, a new survey is cheaper than following each cell.
-        cdef bint sweeping = count > 16 + self.grid.rows * self.grid.cols // 16
+        cdef bint sweeping = count > 16 + size // (16 if self.jumps.storage == NULL else 256)
         cdef int64_t index
         self.guard.begin_edit()
         try:
             self.version += 1
             if sweeping:
                 self.drop_jumps()
+            if count > 16 + size // 16:
                 self.grid.regions = NULL
                 self.regions = None
                 self.regions_exact = False
             for index in range(count):
                 self.change(cells[index], weights[index])
             self.old_regions = None
-            if sweeping:
+            if sweeping or needs_survey(&self.watch, &self.grid):
                 try:
                     self.survey()
                 except MemoryError:  # the edit stands, and the summary is still true

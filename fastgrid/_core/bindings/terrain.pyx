@@ -11,10 +11,11 @@ from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
 from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY
+from ..grid.borders cimport is_even
 from ..grid.graph cimport CELL_LIMIT, Graph, is_open, row_of, set_shape
 from ..grid.jump_bits cimport jumping_pays
 from ..grid.moves cimport MoveTable
-from ..grid.steps cimport landing, may_pass
+from ..grid.steps cimport landing
 from ..grid.summary cimport summarise
 from ..grid.survey cimport Survey, start_survey
 from ..query.kernels cimport Kernels, best_kernels
@@ -119,8 +120,8 @@ cdef class Terrain:
         cdef int64_t until_signals
         cdef bint more = True
         if (
-            grid.moves.is_square and (grid.moves.compass == 4 or not may_pass(grid.moves, 1))
-            and cells <= LARGEST_JUMPING and min(grid.rows, grid.cols) > NARROWEST_JUMPING
+            grid.moves.suits_jumps and cells <= LARGEST_JUMPING
+            and min(grid.rows, grid.cols) > NARROWEST_JUMPING
         ):
             packed = <uint64_t*>malloc(8 * (cells // 64 + 3))
             if packed == NULL:
@@ -141,7 +142,7 @@ cdef class Terrain:
                 raise ValueError("a weight is negative; make it 0 or more, or fastgrid.WALL")
             summarise(&survey, grid)
             self.drop_jumps()
-            if packed != NULL and grid.summary.uniform and grid.summary.lowest > 0:
+            if packed != NULL and (survey.highest <= survey.lowest or is_even(grid)):
                 if jumping_pays(grid, packed):
                     self.jumps.packed, packed = packed, NULL
         finally:

@@ -57,7 +57,7 @@ cdef struct MoveSet:
     bint whole_lengths
     bint two_way  # every step has an opposite of the same length
     bint is_mirrored  # unwrapped compass moves whose lengths no flip of the map would change
-    bint is_square  # unwrapped compass moves, alike in all directions, with diagonals worth taking
+    bint suits_jumps  # mirrored, with a diagonal no shorter than a side and shorter than two
     Metric metrics[5]  # by Heuristic
 
 # What the survey learns. Edits may loosen these, but never make a bound false.
@@ -70,23 +70,24 @@ cdef struct Summary:
     float highest  # no open cell is dearer
     float small  # a small but common positive weight
     float large  # a large but common one
-    int64_t odd_cells  # open ones off the floor; -1 unless the survey found none
-    bint uniform  # every open cell costs `lowest`
     bint has_walls
     bint ties_likely  # many cells cost exactly `floor`
     bint mostly_floor  # so many do, and so few are walls, that a route seldom has to turn aside
 
-# The rows of a map, or its columns, as bits, with a border of walls all round.
+# The rows of a map, or its columns, as bits, with a margin of walls all round.
 cdef struct Lines:
     uint64_t* open
-    uint64_t* stop_ahead  # where a run towards higher positions meets a wall or a jump point
+    uint64_t* border  # see borders.pxd; NULL if there can be none
+    uint64_t* stop_ahead  # where a run towards higher positions must stop
     uint64_t* stop_behind
     int64_t stride  # bits from one line to the next, a multiple of 64
     int64_t words
+    bint cuts_corners
 
 cdef struct JumpBits:
     uint64_t* packed  # the survey's bit for each cell; NULL unless jumping pays on this map
     uint64_t* storage  # of the lines; NULL until they are built
+    bint has_borders  # or has had
     Lines rows
     Lines cols
 

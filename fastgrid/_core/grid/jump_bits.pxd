@@ -1,13 +1,15 @@
-# A walls-only map as bit-packed rows and columns, with the places where straight runs stop.
+# A map of mostly even ground as bit-packed rows and columns, with the places where straight runs stop.
 #
 # Cell (line, position) is bit (line + 1) * stride + position + 1. Each plane has a spare word at
 # either end, so 64 bits can be read from or up to any of its bits.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport malloc
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
+from .borders cimport is_border, mark_borders
 from .graph cimport Edit, Graph, JumpBits, Lines, is_open, row_of
+from .steps cimport may_pass
 
 
 cdef enum:
@@ -32,53 +34,74 @@ cdef inline uint64_t bits_up_to(const uint64_t* words, int64_t bit) noexcept nog
     return (words[bit >> 6] << (63 - (bit & 63))) | (words[(bit >> 6) - 1] >> 1 >> (bit & 63))
 
 
-cdef inline void mark_stops(Lines* lines, int64_t first, int64_t end) noexcept nogil:
-    """Work out these words. A run stops at a wall, and where a wall beside it has just ended."""
+cdef inline uint64_t turns_beside(
+    const uint64_t* side, int sense, bint cuts_corners
+) noexcept nogil:
+    """Where a wall on this side of a run ends: just past it or, to cut its corner, at its last cell."""
+    cdef uint64_t lower = side[0] << 1 | side[-1] >> 63
+    cdef uint64_t higher = side[0] >> 1 | side[1] << 63
+    if cuts_corners:
+        return ~side[0] & (higher if sense > 0 else lower)
+    return side[0] & ~(lower if sense > 0 else higher)
+
+
+cdef inline void mark_turns(
+    uint64_t* stops, const Lines* lines, int64_t first, int64_t end, int sense, bint cuts_corners
+) noexcept nogil:
     cdef const uint64_t* here = lines.open
-    cdef const uint64_t* before = here - lines.stride // 64
-    cdef const uint64_t* after = here + lines.stride // 64
+    cdef int64_t width = lines.stride // 64
+    cdef int64_t word
+    for word in range(first, end):
+        stops[word] = (
+            ~here[word] | turns_beside(here + word - width, sense, cuts_corners)
+            | turns_beside(here + word + width, sense, cuts_corners)
+        )
+
+
+cdef inline void mark_stops(Lines* lines, int64_t first, int64_t end) noexcept nogil:
+    """Work out these words. A run stops at a wall, where it may turn round one, and at a border."""
+    cdef const uint64_t* border = lines.border
     cdef uint64_t* ahead = lines.stop_ahead
     cdef uint64_t* behind = lines.stop_behind
     cdef int64_t word
     first = max(first, lines.stride // 64)
     end = min(end, lines.words - lines.stride // 64)
-    for word in range(first, end):
-        ahead[word] = (
-            ~here[word]
-            | (before[word] & ~(before[word] << 1 | before[word - 1] >> 63))
-            | (after[word] & ~(after[word] << 1 | after[word - 1] >> 63))
-        )
-    for word in range(first, end):
-        behind[word] = (
-            ~here[word]
-            | (before[word] & ~(before[word] >> 1 | before[word + 1] << 63))
-            | (after[word] & ~(after[word] >> 1 | after[word + 1] << 63))
-        )
+    if lines.cuts_corners:
+        mark_turns(ahead, lines, first, end, 1, True)
+        mark_turns(behind, lines, first, end, -1, True)
+    else:
+        mark_turns(ahead, lines, first, end, 1, False)
+        mark_turns(behind, lines, first, end, -1, False)
+    for word in range(first, end if border != NULL else first):
+        ahead[word] |= border[word]
+        behind[word] |= border[word]
 
 
 cdef inline int64_t size_lines(Lines* lines, int64_t count, int64_t length) noexcept nogil:
-    """Set the dimensions, and return how many words the three planes take."""
+    """Set the dimensions, and return how many words a plane takes."""
     lines.stride = (length + 2 + 63) // 64 * 64
     lines.words = (count + 2) * (lines.stride // 64)
-    return 3 * (lines.words + 2)
+    return lines.words + 2
 
 
-cdef inline void place_lines(Lines* lines, uint64_t* storage) noexcept nogil:
-    cdef int64_t border = lines.stride // 64 + 1
+cdef inline void place_lines(Lines* lines, uint64_t* storage, int planes) noexcept nogil:
+    cdef int64_t margin = lines.stride // 64 + 1
     cdef int plane
-    for plane in range(3):
-        memset(storage + plane * (lines.words + 2), 0, 8 * border)
-        memset(storage + (plane + 1) * (lines.words + 2) - border, 0, 8 * border)
+    for plane in range(planes):
+        memset(storage + plane * (lines.words + 2), 0, 8 * margin)
+        memset(storage + (plane + 1) * (lines.words + 2) - margin, 0, 8 * margin)
     lines.open = storage + 1
     lines.stop_ahead = lines.open + lines.words + 2
     lines.stop_behind = lines.stop_ahead + lines.words + 2
+    lines.border = lines.stop_behind + lines.words + 2 if planes == 4 else NULL
 
 
-cdef inline void fill_rows(Lines* lines, const uint64_t* packed, const Graph* grid) noexcept nogil:
+cdef inline void fill_rows(
+    uint64_t* out, const Lines* lines, const uint64_t* packed, const Graph* grid
+) noexcept nogil:
     cdef int64_t width = lines.stride // 64
     cdef int64_t cols = grid.cols
-    cdef uint64_t before_border = (<uint64_t>1 << ((cols + 1) & 63)) - 1
-    cdef uint64_t* out = lines.open
+    cdef uint64_t before_margin = (<uint64_t>1 << ((cols + 1) & 63)) - 1
     cdef const uint64_t* source
     cdef uint64_t carry, bits
     cdef int64_t row, word
@@ -92,7 +115,7 @@ cdef inline void fill_rows(Lines* lines, const uint64_t* packed, const Graph* gr
             bits = bits_from(source + word, shift)
             out[word] = bits << 1 | carry
             carry = bits >> 63
-        out[width - 1] &= before_border
+        out[width - 1] &= before_margin
 
 
 cdef inline void swap_quadrants(uint64_t* blocks, int size, uint64_t mask) noexcept nogil:
@@ -106,17 +129,18 @@ cdef inline void swap_quadrants(uint64_t* blocks, int size, uint64_t mask) noexc
 
 
 cdef inline void transpose_blocks(
-    Lines* target, const Lines* source, int64_t down, int64_t across
+    uint64_t* out, const uint64_t* words, const Lines* target, const Lines* source, int64_t down,
+    int64_t across,
 ) noexcept nogil:
     """BLOCKS blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
     cdef int64_t source_width = source.stride // 64
     cdef int64_t target_width = target.stride // 64
     cdef int64_t count = min(64, source.words // source_width - 64 * down)
     cdef int64_t outputs = min(64 * BLOCKS, target.words // target_width - 64 * across)
-    cdef const uint64_t* words = source.open + 64 * down * source_width + across
-    cdef uint64_t* out = target.open + 64 * across * target_width + down
     cdef uint64_t[64 * BLOCKS] blocks
     cdef int64_t index
+    words += 64 * down * source_width + across
+    out += 64 * across * target_width + down
     for index in range(count):  # lanes past the end of a line hold other bits, which go unused
         memcpy(blocks + BLOCKS * index, words + index * source_width, 8 * BLOCKS)
     memset(blocks + BLOCKS * count, 0, 8 * BLOCKS * (64 - count))
@@ -131,50 +155,98 @@ cdef inline void transpose_blocks(
         out += target_width
 
 
+cdef inline void fill_planes(
+    uint64_t* by_rows, uint64_t* by_cols, const uint64_t* packed, const Graph* grid
+) noexcept nogil:
+    """Runs along columns only occur with 8 moves."""
+    cdef const Lines* rows = &grid.jumps.rows
+    cdef const Lines* cols = &grid.jumps.cols
+    cdef int64_t group, down
+    fill_rows(by_rows, rows, packed, grid)
+    for group in range((rows.stride // 64 - 1) // BLOCKS + 1 if grid.moves.compass == 8 else 0):
+        for down in range(cols.stride // 64):
+            transpose_blocks(by_cols, by_rows, cols, rows, down, BLOCKS * group)
+
+
+cdef inline bint fill_borders(const Graph* grid) noexcept nogil:
+    cdef uint64_t* packed = <uint64_t*>calloc(grid.rows * grid.cols // 64 + 3, sizeof(uint64_t))
+    cdef bint had_memory = packed != NULL
+    if had_memory and grid.jumps.has_borders:
+        had_memory = mark_borders(grid, packed)
+    if had_memory:
+        fill_planes(grid.jumps.rows.border, grid.jumps.cols.border, packed, grid)
+    free(packed)
+    return had_memory
+
+
 cdef inline bint build_lines(const Graph* grid) noexcept nogil:
-    """Make the map's lines from its packed bits. Runs along columns only occur with 8 moves."""
+    """Make the map's lines from its packed bits. One that can be edited may come to have borders."""
     cdef JumpBits* jumps = grid.jumps
     cdef bint with_cols = grid.moves.compass == 8
     cdef int64_t row_words = size_lines(&jumps.rows, grid.rows, grid.cols)
     cdef int64_t col_words = size_lines(&jumps.cols, grid.cols, grid.rows) if with_cols else 0
-    cdef int64_t group, down
-    jumps.storage = <uint64_t*>malloc(8 * (row_words + col_words))
+    cdef int planes
+    jumps.has_borders = grid.summary.lowest < grid.summary.highest
+    jumps.rows.cuts_corners = jumps.cols.cuts_corners = with_cols and may_pass(grid.moves, 1)
+    planes = 4 if jumps.has_borders or grid.is_private else 3
+    jumps.storage = <uint64_t*>malloc(8 * planes * (row_words + col_words))
     if jumps.storage == NULL:
         return False
-    place_lines(&jumps.rows, jumps.storage)
-    fill_rows(&jumps.rows, jumps.packed, grid)
+    place_lines(&jumps.rows, jumps.storage, planes)
+    if with_cols:
+        place_lines(&jumps.cols, jumps.storage + planes * row_words, planes)
+    fill_planes(jumps.rows.open, jumps.cols.open, jumps.packed, grid)
+    if planes == 4 and not fill_borders(grid):
+        free(jumps.storage)
+        jumps.storage = NULL
+        return False
     mark_stops(&jumps.rows, 0, jumps.rows.words)
     if with_cols:
-        place_lines(&jumps.cols, jumps.storage + row_words)
-        for group in range((jumps.rows.stride // 64 - 1) // BLOCKS + 1):
-            for down in range(jumps.cols.stride // 64):
-                transpose_blocks(&jumps.cols, &jumps.rows, down, BLOCKS * group)
         mark_stops(&jumps.cols, 0, jumps.cols.words)
     return True
 
 
-cdef inline void flip_bit(Lines* lines, int64_t line, int64_t position) noexcept nogil:
+cdef inline void flip_bit(
+    Lines* lines, uint64_t* plane, int64_t line, int64_t position
+) noexcept nogil:
     cdef int64_t bit = bit_at(lines, line, position)
     cdef int64_t side, centre
-    lines.open[bit >> 6] ^= <uint64_t>1 << (bit & 63)
+    plane[bit >> 6] ^= <uint64_t>1 << (bit & 63)
     for side in range(-1, 2):
         centre = bit + side * lines.stride
-        mark_stops(lines, (centre - 1) >> 6, ((centre + 1) >> 6) + 1)
+        if side == 0 or plane == lines.open:
+            mark_stops(lines, (centre - 1) >> 6, ((centre + 1) >> 6) + 1)
 
 
 cdef inline void jump_bits_on_edit(const Graph* grid, const Edit* edit) noexcept nogil:
+    cdef JumpBits* jumps = grid.jumps
+    cdef bint with_cols = grid.moves.compass == 8
     cdef int64_t row = row_of(grid, edit.cell)
-    if grid.jumps.storage != NULL and is_open(edit.new) != is_open(edit.old):
-        flip_bit(&grid.jumps.rows, row, edit.cell - row * grid.cols)
-        if grid.moves.compass == 8:
-            flip_bit(&grid.jumps.cols, edit.cell - row * grid.cols, row)
+    cdef int64_t col = edit.cell - row * grid.cols
+    cdef int64_t near_row, near_col
+    if jumps.storage == NULL:
+        return
+    if is_open(edit.new) != is_open(edit.old):
+        flip_bit(&jumps.rows, jumps.rows.open, row, col)
+        if with_cols:
+            flip_bit(&jumps.cols, jumps.cols.open, col, row)
+    jumps.has_borders |= grid.summary.lowest < grid.summary.highest
+    for near_row in range(max(row - 1, 0), min(row + 2, grid.rows) * jumps.has_borders):
+        for near_col in range(max(col - 1, 0), min(col + 2, grid.cols)):
+            if is_border(grid, near_row, near_col) != is_set(
+                jumps.rows.border, bit_at(&jumps.rows, near_row, near_col)
+            ):
+                flip_bit(&jumps.rows, jumps.rows.border, near_row, near_col)
+                if with_cols:
+                    flip_bit(&jumps.cols, jumps.cols.border, near_col, near_row)
 
 
 cdef inline size_t jump_bits_bytes(const Graph* grid) noexcept nogil:
+    """Of a map that can be edited."""
     cdef const JumpBits* jumps = grid.jumps
     cdef size_t total = grid.rows * grid.cols // 8 if jumps.packed != NULL else 0
     if jumps.storage != NULL:
-        total += 3 * 8 * (jumps.rows.words + (jumps.cols.words if grid.moves.compass == 8 else 0))
+        total += 4 * 8 * (jumps.rows.words + (jumps.cols.words if grid.moves.compass == 8 else 0))
     return total
 
 

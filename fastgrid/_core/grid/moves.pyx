@@ -45,10 +45,10 @@ cdef class MoveTable:
         self.set.is_mirrored = (
             compass != 0 and not any(wrap) and self.set.two_way and len(set(lengths[4:])) <= 1
         )
-        self.set.is_square = (
-            self.set.is_mirrored and lengths[NORTH] == lengths[EAST]
-            and all([1.01 < length / lengths[0] < 1.99 for length in lengths[4:]])
-        )
+        self.set.suits_jumps = self.set.is_mirrored and all([
+            max(lengths[:2]) <= length < 0.999 * (lengths[NORTH] + lengths[EAST])
+            for length in lengths[4:]
+        ])
         for index, (euclidean, factors) in enumerate(metrics):
             metric = &self.set.metrics[index]
             # Leaving facets out only weakens the bound.

@@ -4,44 +4,65 @@ from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .graph cimport Edit, Graph, Summary, is_open
-from .survey cimport Survey
+from .survey cimport PARTS, Survey
 
 
 cdef enum:
-    CHEAP_PARTS = 4  # the floor may pass over this many parts,
-    CHEAP_CELLS = 16  # if they have no more than this many cells below it
+    FEWEST_PARTS = 5  # to tell a few cheap cells from the usual ones
+    CHEAP_CELLS = 256  # the floor passes over no more, so that looking for them ends soon
     SAMPLES = 32  # enough to tell a quarter from none
+    BLOCK = 64  # cells that are counted at once
+
+
+cdef inline int64_t count_below(const float* weights, int64_t count, float limit) noexcept nogil:
+    cdef int found = 0
+    cdef int64_t cell
+    for cell in range(count):
+        found += weights[cell] < limit
+    return found
+
+
+cdef inline float usual_lowest(const Survey* survey) noexcept nogil:
+    """The median of the parts' least weights, if it is worth having beside the least of all."""
+    cdef float[PARTS] least
+    cdef int count = 0
+    cdef int part, rank
+    for part in range(survey.parts):
+        if is_open(survey.part_lowest[part]):
+            rank, count = count, count + 1
+            while rank > 0 and least[rank - 1] > survey.part_lowest[part]:
+                least[rank], rank = least[rank - 1], rank - 1
+            least[rank] = survey.part_lowest[part]
+    if count < FEWEST_PARTS:
+        return survey.lowest
+    # Where routes tie, even a slightly weaker estimate opens up a great area.
+    if least[count // 2] > 1.5 * survey.lowest or least[count // 2] == least[count // 2 + 1]:
+        return least[count // 2]
+    return survey.lowest
 
 
 cdef inline void raise_floor(const Survey* survey, Graph* grid) noexcept nogil:
-    """Keep a few very cheap cells from weakening the estimate everywhere.
+    """Keep a few cheap cells from weakening the estimate everywhere.
 
     No route enters a cell twice, so together they can save it at most their shortfall.
     """
-    cdef float[CHEAP_PARTS + 1] least
-    cdef float floor, weight
+    cdef float floor = usual_lowest(survey)
     cdef double shortfall = 0
-    cdef int part, rank
     cdef int cheap = 0
-    cdef int64_t cell, end
-    for rank in range(CHEAP_PARTS + 1):
-        least[rank] = FLT_MAX
+    cdef int64_t part, first, cell, end
     for part in range(survey.parts):
-        weight = survey.part_lowest[part]
-        for rank in range(CHEAP_PARTS + 1):
-            least[rank], weight = min(least[rank], weight), max(least[rank], weight)
-    floor = least[CHEAP_PARTS]
-    if not is_open(floor) or floor <= 1.5 * survey.lowest:
-        return
-    for part in range(survey.parts):
-        if survey.part_lowest[part] < floor:
-            end = min((part + 1) * survey.part_size, grid.rows * grid.cols)
-            for cell in range(part * survey.part_size, end):
+        end = min((part + 1) * survey.part_size, grid.rows * grid.cols)
+        if not survey.part_lowest[part] < floor:
+            continue
+        for first from part * survey.part_size <= first < end by BLOCK:
+            if first + BLOCK <= end and not count_below(grid.weights + first, BLOCK, floor):
+                continue
+            for cell in range(first, min(first + BLOCK, end)):
                 if grid.weights[cell] < floor:
                     shortfall += <double>floor - grid.weights[cell]
                     cheap += 1
-                    if cheap > CHEAP_CELLS:
-                        return
+            if cheap > CHEAP_CELLS:
+                return
     grid.summary.floor = floor
     grid.summary.shortfall = shortfall
     grid.summary.cheap_cells = cheap
@@ -65,7 +86,7 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
         at_floor += weight == summary.floor
         small = min(weight if weight > 0 else highest, small)
         large = max(weight if is_open(weight) else 0, large)
-    summary.small, summary.large = small, large
+    summary.small, summary.large = small or 1, large
     summary.ties_likely = 4 * at_floor >= open_count
     summary.mostly_floor = 8 * at_floor >= 7 * samples
 
@@ -75,16 +96,13 @@ cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
     cdef bint uniform = survey.highest <= survey.lowest
     grid.summary = Summary(
         lowest=lowest, least_positive=survey.least_positive, floor=lowest, shortfall=0,
-        cheap_cells=0, highest=survey.highest, small=lowest, large=lowest,
-        odd_cells=0 if uniform else -1, uniform=uniform, has_walls=survey.has_walls,
-        ties_likely=True, mostly_floor=True,
+        cheap_cells=0, highest=survey.highest, small=lowest or 1, large=lowest,
+        has_walls=survey.has_walls, ties_likely=True, mostly_floor=True,
     )
-    if not uniform and survey.parts > CHEAP_PARTS:
+    if not uniform:
         raise_floor(survey, grid)
     if not uniform or survey.has_walls and survey.parts > 1:
         sample_weights(grid, survey.highest)
-    if grid.summary.small == 0:
-        grid.summary.small = 1
 
 
 cdef inline void summary_on_edit(Summary* summary, const Edit* edit) noexcept nogil:
@@ -92,14 +110,13 @@ cdef inline void summary_on_edit(Summary* summary, const Edit* edit) noexcept no
     if is_open(edit.new) and edit.new > 0:
         summary.least_positive = min(summary.least_positive, edit.new)
         summary.highest = max(summary.highest, edit.new)
-    summary.cheap_cells += (edit.new < summary.floor) - (edit.old < summary.floor)
-    if edit.new < summary.floor and edit.new != edit.old:
-        summary.lowest = min(summary.lowest, edit.new)
+    if edit.old < summary.floor:
+        summary.cheap_cells -= 1
+        summary.shortfall -= <double>summary.floor - edit.old
+    if edit.new < summary.floor:
+        summary.cheap_cells += 1
         summary.shortfall += <double>summary.floor - edit.new
-    elif summary.cheap_cells == 0:
+        summary.lowest = min(summary.lowest, edit.new)
+    if summary.cheap_cells == 0:
         summary.lowest = summary.floor
         summary.shortfall = 0
-    if summary.odd_cells >= 0:
-        summary.odd_cells += is_open(edit.new) and edit.new != summary.floor
-        summary.odd_cells -= is_open(edit.old) and edit.old != summary.floor
-        summary.uniform = summary.odd_cells == 0

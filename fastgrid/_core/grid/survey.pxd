@@ -89,11 +89,10 @@ cdef inline bint survey_part(Survey* survey, const Graph* grid, uint64_t* packed
     cdef float[64] last
     cdef uint64_t* out
     cdef uint64_t all_open = ~<uint64_t>0
-    cdef bint may_jump = packed != NULL and survey.highest <= survey.lowest
     cdef int64_t words, word
     while cell < end:
         words = min((end - cell) // 64, 256)
-        out = packed + cell // 64 if may_jump else discarded
+        out = packed + cell // 64 if packed != NULL else discarded
         if words == 0:
             for word in range(64):
                 last[word] = grid.weights[cell + word] if cell + word < end else INFINITY

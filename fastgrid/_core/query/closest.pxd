@@ -2,9 +2,8 @@
 
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport qsort
 
-from ..base.buffers cimport Cells, append
+from ..base.buffers cimport Cells, append, sort_cells
 from ..base.rounding cimport few_roundings
 from ..estimates.distance cimport Box, box_round, gap_to_span
 from ..grid.graph cimport Graph, MoveSet, gap, is_open, row_of, wrapped
@@ -104,10 +103,6 @@ cdef inline bint is_surrounded(
     )
 
 
-cdef inline int compare_cells(const void* a, const void* b) noexcept nogil:
-    return ((<int64_t*>a)[0] > (<int64_t*>b)[0]) - ((<int64_t*>a)[0] < (<int64_t*>b)[0])
-
-
 cdef inline bint start_picking(
     Nearest* nearest, Cells* sorted_goals, const Graph* grid, const int64_t* goals, int64_t count
 ) noexcept nogil:
@@ -116,7 +111,7 @@ cdef inline bint start_picking(
     for index in range(count):
         if not append(sorted_goals, goals[index]):
             return False
-    qsort(sorted_goals.items, count, sizeof(int64_t), compare_cells)
+    sort_cells(sorted_goals)
     nearest[0] = Nearest(-1, INFINITY, INFINITY, box_round(grid, goals, count), 0, 0)
     return True
 

@@ -7,7 +7,7 @@ from ..base.buffers cimport Cells
 from ..base.rounding cimport Limit, tie_share
 from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.distance cimport (
-    MAX_BOXES, GeneralEstimate, PlanarEstimate, init_general, init_planar, is_planar,
+    Box, GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
 )
 from ..estimates.landmarks cimport LandmarkEstimate, init_landmarks
 from ..grid.graph cimport Graph, Metric, is_open
@@ -18,7 +18,7 @@ from ..search.proposals cimport propose, reserve
 from ..search.state cimport SearchState, free_search, reset_search, search_bytes, seed_sparse
 from ..search.table cimport intern
 from ..worlds.cells cimport Stepping, init_stepping
-from ..worlds.jumps cimport Jumping, init_jumping
+from ..worlds.jumps cimport Jumping, free_jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
@@ -117,6 +117,12 @@ cdef inline const Metric* metric_of(const Leg* leg) noexcept nogil:
     return &leg.grid.moves.metrics[<int>leg.options.heuristic]
 
 
+cdef inline bint are_clustered(const Leg* leg) noexcept nogil:
+    """Whether the targets fill the box round them."""
+    cdef Box box = box_round(leg.grid, leg.targets.items, leg.targets.size)
+    return (box.bottom - box.top + 1) * (box.right - box.left + 1) <= leg.targets.size
+
+
 cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
     cdef const Metric* metric = metric_of(leg)
     cdef const Cells* targets = &leg.targets
@@ -126,15 +132,17 @@ cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
     elif leg.strategy.uses_landmarks and not hasty:
         side.estimate = LANDMARKS
         init_landmarks(&side.landmarks, leg.grid, metric, targets.items, targets.size)
-    # A box for each goal is slow, and only worth it where an exact estimate lets the search dive.
-    elif is_planar(leg.grid, metric) and not (
-        1 < targets.size <= MAX_BOXES and (leg.strategy.dives or hasty)
+    # A box for each goal is slow, and only worth it where a close estimate lets the search dive.
+    elif is_planar(leg.grid, metric) and (
+        targets.size == 1 or not (leg.strategy.dives or hasty) or are_clustered(leg)
     ):
         side.estimate = PLANAR
         init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
     else:
         side.estimate = GENERAL
-        init_general(&side.general, leg.grid, metric, targets.items, targets.size)
+        init_general(
+            &side.general, leg.grid, metric, leg.query.starts[0], targets.items, targets.size
+        )
 
 
 cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcept nogil:
@@ -194,14 +202,19 @@ cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept n
 
 
 cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
-    cdef int64_t goal = leg.targets.items[0]
+    cdef int64_t index, node
     init_search(side, leg, False)
     if not seed_sparse(&side.search, leg.query.starts[0]):
         return False
     side.world = FOUR_JUMPS if leg.grid.moves.compass == 4 else EIGHT_JUMPS
-    init_jumping(&side.jumping, leg.grid, goal, leg.strategy.steps)
-    side.search.labels.state[intern(&side.search.table, goal)] = GOAL
-    return True
+    for index in range(leg.targets.size):
+        node = intern(&side.search.table, leg.targets.items[index])
+        if node < 0:
+            return False
+        side.search.labels.state[node] = GOAL
+    return init_jumping(
+        &side.jumping, leg.grid, &leg.targets, leg.strategy.nearest, leg.strategy.steps
+    )
 
 
 cdef inline bint use_tiles(Side* side, const Leg* leg, int64_t cells_work) noexcept nogil:
@@ -277,5 +290,6 @@ cdef inline size_t side_bytes(const Side* side) noexcept nogil:
 
 cdef inline void free_side(Side* side) noexcept nogil:
     free_search(&side.search)
+    free_jumping(&side.jumping)
     free_store(&side.tiling.tiles)
     free_dense(&side.tiling.waiting)

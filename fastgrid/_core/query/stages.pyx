@@ -37,7 +37,8 @@ cdef enum:
     NEVER = -1
     FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
     FLOOD_TURN = 32  # which so adds a sixteenth at most
-    JUMP_INTERVAL = 1024  # expansions between looks at whether jumping still pays
+    JUMP_INTERVAL = 128  # expansions between looks at whether jumping still pays
+    CELLS_FOR_A_BORDER = 100  # of a square between the ends, which tiles cover in the same time
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
     MAZE_FILL = 21  # of a chunk's 32 cells; one-cell mazes and dense obstacles leave fewer open
     TILE_EFFORT = 64  # a visit, in cells' expansions
@@ -300,6 +301,7 @@ cdef inline void note_coverage(Side* side) noexcept nogil:
 
 
 cdef Status reach_checkpoint(Job* job) noexcept nogil:
+    cdef int64_t steps = job.leg.strategy.steps
     if job.method[0] == FEW_STEPS:
         return give_way(job)
     if job.method[0] == STEPS_AFTER_TILES:
@@ -309,6 +311,9 @@ cdef Status reach_checkpoint(Job* job) noexcept nogil:
     job.checkpoint += JUMP_INTERVAL
     # Past this, single steps over the whole map would soon be quicker.
     if 4 * effort(job) > 3 * job.grid.rows * job.grid.cols + 4 * SLICE:
+        return give_way(job)
+    # And past this, tiles between the ends.
+    if job.sides[0].jumping.borders_met > JUMP_INTERVAL + steps * steps // CELLS_FOR_A_BORDER:
         return give_way(job)
     return RUNNING
 

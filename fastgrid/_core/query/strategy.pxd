@@ -16,6 +16,7 @@ cdef enum:
     SHORT_FOR_TILES = 40
     CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
     NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
+    CELLS_FOR_A_GOAL = 1024  # jumps take each goal in; closer together, one is soon met anyway
     MOST_LANDMARK_GOALS = 1024  # each is read for every query, and many leave no bound
 
 cdef enum Method:
@@ -40,7 +41,8 @@ cdef enum EstimateKind:
 cdef struct Strategy:
     Method methods[8]  # each gives way to the next, if it stops paying or cannot answer
     int64_t trial  # expansions for FEW_STEPS
-    int64_t steps  # from the start to the nearest target, on open ground
+    int64_t nearest  # of the targets, on open ground,
+    int64_t steps  # and how far it is
     bint uses_landmarks
     double scale  # what a unit of length is estimated to cost,
     double overestimate  # and by how much in all that may be too high
@@ -73,7 +75,7 @@ cdef inline void judge_costs(
     ):
         strategy.scale, strategy.overestimate = summary.floor, overestimate
     strategy.dives = (
-        options.algorithm == ASTAR and summary.ties_likely and summary.lowest == summary.floor > 0
+        options.algorithm == ASTAR and summary.ties_likely and strategy.scale == summary.floor > 0
     )
     # Every weight is a multiple of the least positive one's last bit, and a double has 29 more.
     strategy.exact_sums = moves.whole_lengths and (
@@ -88,25 +90,28 @@ cdef inline Strategy choose_strategy(
     """`start` is -1 for a field. With no targets, the search covers all that it can reach."""
     cdef const Summary* summary = &grid.summary
     cdef bint from_open = start < 0 or is_open(grid.weights[start])
-    cdef bint any_world = from_open and not options.single_steps and options.algorithm != GREEDY
+    cdef bint any_world = not options.single_steps and options.algorithm != GREEDY
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
+    cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
     cdef bint jumps, tiles
-    cdef int64_t index
+    cdef int64_t index, steps
     strategy.steps = INT64_MAX if targets.size else 0
     for index in range(targets.size):
-        strategy.steps = min(strategy.steps, steps_apart(grid, start, targets.items[index]))
+        steps = steps_apart(grid, start, targets.items[index])
+        if steps < strategy.steps:
+            strategy.nearest, strategy.steps = targets.items[index], steps
     judge_costs(&strategy, grid, options)
     strategy.uses_landmarks = (  # a wall has no potentials
         landmarks_hold(&grid.landmarks) and options.algorithm == ASTAR and from_open
         and options.heuristic == TIGHTEST and targets.size <= MOST_LANDMARK_GOALS
     )
     jumps = (
-        any_world and options.algorithm == ASTAR and targets.size == 1
-        and grid.jumps.packed != NULL and summary.uniform and summary.has_walls
+        any_world and options.algorithm == ASTAR and grid.jumps.packed != NULL
+        and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
     )
     tiles = (
-        any_world and (start < 0 or targets.size > 0) and not strategy.uses_landmarks
+        any_world and from_open and (start < 0 or targets.size > 0) and not strategy.uses_landmarks
         and grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
     )
 
@@ -117,7 +122,8 @@ cdef inline Strategy choose_strategy(
         method = then(method, HASTY_STEPS)
     strategy.trial = 0
     if jumps:
-        strategy.trial = 4 * strategy.steps + 8 if strategy.steps <= SHORT_FOR_JUMPS else 0
+        if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
+            strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps

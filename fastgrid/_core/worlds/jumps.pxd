@@ -1,34 +1,53 @@
-# The world of jump points, for maps whose open cells all cost the same. Nodes are sparse, keyed by
-# cell.
+# The world of jump points, for maps of mostly even ground. Nodes are sparse, keyed by cell.
 #
-# Harabor and Grastien, "Improving Jump Point Search", ICAPS 2014. Among equal routes only one is
-# followed: it sweeps first (diagonally, or with 4 moves up or down) and then runs straight. A
-# sweep offers the ends of the runs that leave it, and is itself a node only where it is cut short.
+# Harabor and Grastien, "Improving Jump Point Search", ICAPS 2014, and for cut corners their "Online
+# Graph Pruning for Pathfinding on Grid Maps", AAAI 2011. Among equal routes only one is followed:
+# it sweeps first (diagonally, or with 4 moves up or down) and then runs straight. A sweep offers
+# the ends of the runs that leave it, and is itself a node only where it is cut short.
+#
+# That needs even ground only round the cells that are passed over. So a border between weights
+# stops a jump, and is left in every direction, after Carlson and others, "Optimal Pathfinding on
+# Weighted Grid Maps", AAAI 2023.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memset
 
-from ..base.status cimport FINISHED, NO_MEMORY, Status
+from ..base.buffers cimport Cells, append, first_from, sort_cells
+from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..grid.graph cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, Lines, row_of,
 )
 from ..grid.jump_bits cimport bit_at
-from ..search.route cimport Route, extend_route, reverse_route
+from ..search.route cimport Route, drop_route, extend_route, reverse_route
 from ..search.table cimport Table
 
 
+cdef enum:
+    HASHED_LINES = 256
+
+
+# Rows or columns, as one query runs along them.
+cdef struct Axis:
+    Lines lines
+    Cells goals  # their bits, in order
+    uint8_t may_have_goal[HASHED_LINES]  # by the last bits of a line's number
+
 cdef struct Jumping:
     const Graph* grid
-    Lines rows
-    Lines cols
-    int64_t goal_row
+    Axis rows
+    Axis cols
+    int64_t goal_row  # of the nearest
     int64_t goal_col
-    int64_t goal_in_rows  # its bit
-    int64_t goal_in_cols
     int64_t reach  # runs are cut short past this, so that short queries stay local
-    double straight  # the cost of a step
+    bint has_borders
+    float weight  # of the ground round the node in hand,
+    double across  # and the cost of each step there
+    double along
     double diagonal
     int64_t work  # steps swept
     int64_t landings
+    int64_t borders_met
     bint out_of_memory
 
 cdef struct FourJumps:
@@ -38,21 +57,62 @@ cdef struct EightJumps:
     Jumping jumping
 
 
-cdef inline void init_jumping(
-    Jumping* jumping, const Graph* grid, int64_t goal, int64_t steps_apart
+cdef inline void stand_on(Jumping* jumping, float weight) noexcept nogil:
+    cdef const Graph* grid = jumping.grid
+    jumping.weight = weight
+    jumping.across = grid.moves.steps[EAST].length * weight
+    jumping.along = grid.moves.steps[NORTH].length * weight
+    jumping.diagonal = grid.moves.longest * weight
+
+
+cdef inline bint init_axis(
+    Axis* axis, const Lines* lines, const Graph* grid, const Cells* goals, bint of_rows
+) noexcept nogil:
+    cdef int64_t index, line, position
+    axis.lines = lines[0]
+    axis.goals.size = 0
+    memset(axis.may_have_goal, 0, HASHED_LINES)
+    for index in range(goals.size):
+        line = row_of(grid, goals.items[index])
+        position = goals.items[index] - line * grid.cols
+        if not of_rows:
+            line, position = position, line
+        axis.may_have_goal[line & (HASHED_LINES - 1)] = True
+        if not append(&axis.goals, bit_at(lines, line, position)):
+            return False
+    sort_cells(&axis.goals)
+    return True
+
+
+cdef inline int64_t steps_to_goal(
+    const Axis* axis, int64_t bit, int64_t sense, int64_t length
+) noexcept nogil:
+    """To the first goal among the `length` cells beyond this one, or 0."""
+    cdef int64_t index = first_from(&axis.goals, bit + (sense > 0)) - (sense < 0)
+    if not 0 <= index < axis.goals.size or sense * (axis.goals.items[index] - bit) > length:
+        return 0
+    return sense * (axis.goals.items[index] - bit)
+
+
+cdef inline bint init_jumping(
+    Jumping* jumping, const Graph* grid, const Cells* goals, int64_t nearest, int64_t steps_apart
 ) noexcept nogil:
     jumping.grid = grid
-    jumping.rows = grid.jumps.rows
-    jumping.cols = grid.jumps.cols
-    jumping.goal_row = row_of(grid, goal)
-    jumping.goal_col = goal - jumping.goal_row * grid.cols
-    jumping.goal_in_rows = bit_at(&jumping.rows, jumping.goal_row, jumping.goal_col)
-    jumping.goal_in_cols = bit_at(&jumping.cols, jumping.goal_col, jumping.goal_row)
+    jumping.goal_row = row_of(grid, nearest)
+    jumping.goal_col = nearest - jumping.goal_row * grid.cols
     jumping.reach = min(256 + 4 * steps_apart, 16384)
-    jumping.straight = grid.moves.shortest * grid.summary.lowest
-    jumping.diagonal = grid.moves.longest * grid.summary.lowest
-    jumping.work = jumping.landings = 0
+    jumping.has_borders = grid.jumps.has_borders
+    stand_on(jumping, grid.summary.lowest)
+    jumping.work = jumping.landings = jumping.borders_met = 0
     jumping.out_of_memory = False
+    return init_axis(&jumping.rows, &grid.jumps.rows, grid, goals, True) and (
+        grid.moves.compass == 4 or init_axis(&jumping.cols, &grid.jumps.cols, grid, goals, False)
+    )
+
+
+cdef inline void free_jumping(Jumping* jumping) noexcept nogil:
+    free(jumping.rows.goals.items)
+    free(jumping.cols.goals.items)
 
 
 cdef inline int diagonal_move(int64_t drow, int64_t dcol) noexcept nogil:
@@ -68,6 +128,9 @@ cdef inline Status trace_jumps(
     cdef int64_t to_cell, from_cell, drow, dcol, rows, cols, swept, ran
     cdef int sweep_move, run_move
     while node != 0:
+        if route.steps > grid.rows * grid.cols:
+            drop_route(route)
+            return WEIGHTS_CHANGED
         to_cell = table.nodes[node].key
         node = table.nodes[node].parent
         from_cell = table.nodes[node].key

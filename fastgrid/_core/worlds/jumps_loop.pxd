@@ -3,19 +3,23 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..base.platform cimport leading_zeros, rarely, trailing_zeros
+from ..base.rounding cimport tie_share
 from ..base.status cimport NO_MEMORY, RUNNING, Status
 from ..estimates.dispatch cimport (
     completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
 from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
-from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, row_of
+from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
-from ..search.labels cimport GOAL, MOVE_MASK
+from ..grid.steps cimport landing, may_pass, step_cost
+from ..search.labels cimport GOAL, MOVE_MASK, decoded
 from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
 from ..search.table cimport intern
-from .jumps cimport EightJumps, FourJumps, Jumping, diagonal_move
+from .jumps cimport (
+    HASHED_LINES, Axis, EightJumps, FourJumps, Jumping, diagonal_move, stand_on, steps_to_goal,
+)
 from .sparse cimport note_way_back, way_back
 
 
@@ -38,9 +42,11 @@ ctypedef fused Estimate:
 
 
 cdef inline int64_t run(
-    const Lines* lines, int64_t bit, int64_t sense, int64_t goal_bit, int64_t reach
+    const Axis* axis, int64_t line, int64_t position, int64_t sense, int64_t reach
 ) noexcept nogil:
     """How far a straight run goes to its node, or 0 if it ends at a wall."""
+    cdef const Lines* lines = &axis.lines
+    cdef int64_t bit = bit_at(lines, line, position)
     cdef int64_t length = 1
     cdef uint64_t stops
     while True:
@@ -54,8 +60,8 @@ cdef inline int64_t run(
         length += 64
         if length > reach:
             break
-    if rarely(<uint64_t>(sense * (goal_bit - bit) - 1) < <uint64_t>length):
-        return sense * (goal_bit - bit)
+    if rarely(axis.may_have_goal[line & (HASHED_LINES - 1)]):
+        length = steps_to_goal(axis, bit, sense, length) or length
     return length if is_set(lines.open, bit + sense * length) else 0
 
 
@@ -75,13 +81,11 @@ cdef inline void run_across(
     SearchState* search, Jumping* jumping, const Entry* parent,
     int64_t row, int64_t col, int64_t dcol, double cost,
 ) noexcept nogil:
-    cdef int64_t length = run(
-        &jumping.rows, bit_at(&jumping.rows, row, col), dcol, jumping.goal_in_rows, jumping.reach
-    )
+    cdef int64_t length = run(&jumping.rows, row, col, dcol, jumping.reach)
     if length:
         land(
             search, jumping, parent, row, col + dcol * length,
-            EAST if dcol > 0 else WEST, cost + length * jumping.straight,
+            EAST if dcol > 0 else WEST, cost + length * jumping.across,
         )
 
 
@@ -89,13 +93,11 @@ cdef inline void run_along(
     SearchState* search, Jumping* jumping, const Entry* parent,
     int64_t row, int64_t col, int64_t drow, double cost,
 ) noexcept nogil:
-    cdef int64_t length = run(
-        &jumping.cols, bit_at(&jumping.cols, col, row), drow, jumping.goal_in_cols, jumping.reach
-    )
+    cdef int64_t length = run(&jumping.cols, col, row, drow, jumping.reach)
     if length:
         land(
             search, jumping, parent, row + drow * length, col,
-            SOUTH if drow > 0 else NORTH, cost + length * jumping.straight,
+            SOUTH if drow > 0 else NORTH, cost + length * jumping.along,
         )
 
 
@@ -104,29 +106,35 @@ cdef inline void sweep(
     int64_t row, int64_t col, int64_t drow, int64_t dcol,
 ) noexcept nogil:
     """Sweep diagonally, or up or down if `dcol` is 0."""
-    cdef const uint64_t* open_bits = jumping.rows.open
-    cdef int64_t bit = bit_at(&jumping.rows, row, col)
-    cdef int64_t down = drow * jumping.rows.stride
-    cdef double step = jumping.diagonal if dcol else jumping.straight
+    cdef const Lines* lines = &jumping.rows.lines
+    cdef const uint64_t* open_bits = lines.open
+    cdef const uint64_t* borders = lines.border if jumping.has_borders else NULL
+    cdef int64_t bit = bit_at(lines, row, col)
+    cdef int64_t down = drow * lines.stride
+    cdef double step = jumping.diagonal if dcol else jumping.along
     cdef bint towards_goal = (
         drow * (jumping.goal_row - row) > 0 and dcol * (jumping.goal_col - col) >= 0
     )
     cdef int64_t longest = LONGEST_SWEEP if towards_goal else LONGEST_SWEEP_AWAY
     cdef int64_t crowded = jumping.landings + CROWDED_SWEEP
     cdef int64_t length = 0
-    while (
-        is_set(open_bits, bit + down)
-        & is_set(open_bits, bit + dcol)
-        & is_set(open_bits, bit + down + dcol)
-    ):
+    cdef int open_sides
+    while True:
+        open_sides = is_set(open_bits, bit + down) + is_set(open_bits, bit + dcol) if dcol else 2
         bit += down + dcol
+        if not is_set(open_bits, bit) & may_pass(jumping.grid.moves, 2 - open_sides):
+            return
         row += drow
         col += dcol
         length += 1
         jumping.work += 1
         # Among many jump points, sweeps meet at nodes on set rows, where all but one end.
-        if length == longest or bit == jumping.goal_in_rows or (
-            (row % MEETING_ROWS == 0) & (jumping.landings >= crowded)
+        if (
+            length == longest or open_sides < 2
+            or (row % MEETING_ROWS == 0) & (jumping.landings >= crowded)
+            or borders != NULL and is_set(borders, bit)
+            or rarely(jumping.rows.may_have_goal[row & (HASHED_LINES - 1)])
+            and steps_to_goal(&jumping.rows, bit - 1, 1, 1)
         ):
             land(
                 search, jumping, parent, row, col,
@@ -141,34 +149,76 @@ cdef inline void sweep(
             run_across(search, jumping, parent, row, col, -1, length * step)
 
 
-cdef inline int headings(
-    const Jumping* jumping, const Entry* entry, int64_t row, int64_t col, int moves
-) noexcept nogil:
-    """A bit for each move by which a route that arrived as this one did may go on."""
-    cdef const uint64_t* open_bits = jumping.rows.open
-    cdef int64_t bit = bit_at(&jumping.rows, row, col)
-    cdef int64_t[4] offsets = [-jumping.rows.stride, 1, jumping.rows.stride, -1]
-    cdef int move = entry.state & MOVE_MASK
+cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) noexcept nogil:
+    """A bit for each move by which a route may go on that has arrived by this one."""
+    cdef const uint64_t* open_bits = lines.open
+    cdef int64_t[4] offsets = [-lines.stride, 1, lines.stride, -1]
     cdef int right = (move + 1) & 3
     cdef int left = (move + 3) & 3
     cdef int chosen = 1 << move
-    cdef int turn
-    if entry.node == 0:
-        return (1 << moves) - 1
+    cdef int turn_right, turn_left
+    # Diagonal 4 + n lies between moves n and n + 1.
     if move >= NORTH_EAST:
+        if lines.cuts_corners:
+            chosen |= (not is_set(open_bits, bit - offsets[move & 3])) << (4 + right)
+            chosen |= (not is_set(open_bits, bit - offsets[right])) << (4 + left)
         return chosen | 1 << (move & 3) | 1 << right
     if moves == 4 and not move & 1:
         return chosen | 1 << right | 1 << left
-    # Diagonal 4 + n lies between moves n and n + 1.
-    turn = is_set(open_bits, bit + offsets[right]) & ~is_set(
-        open_bits, bit + offsets[right] - offsets[move]
-    )
-    chosen |= turn << right | turn << (4 + move)
-    turn = is_set(open_bits, bit + offsets[left]) & ~is_set(
-        open_bits, bit + offsets[left] - offsets[move]
-    )
-    chosen |= turn << left | turn << (4 + left)
+    turn_right = is_set(open_bits, bit + offsets[right])
+    turn_left = is_set(open_bits, bit + offsets[left])
+    if lines.cuts_corners:
+        return chosen | (not turn_right) << (4 + move) | (not turn_left) << (4 + left)
+    turn_right &= ~is_set(open_bits, bit + offsets[right] - offsets[move])
+    turn_left &= ~is_set(open_bits, bit + offsets[left] - offsets[move])
+    chosen |= turn_right << right | turn_right << (4 + move)
+    chosen |= turn_left << left | turn_left << (4 + left)
     return chosen & ((1 << moves) - 1)
+
+
+cdef inline int step_off_border(
+    SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col
+) noexcept nogil:
+    """Take the single steps that change weight. Returns a bit for each other legal move."""
+    cdef const Graph* grid = jumping.grid
+    cdef float weight = grid.weights[row * grid.cols + col]
+    cdef const Step* step
+    cdef int64_t neighbour
+    cdef int move
+    cdef int even = 0
+    jumping.borders_met += 1
+    for move in range(grid.moves.count):
+        neighbour = landing(grid, row, col, move, 1)
+        step = &grid.moves.steps[move]
+        if neighbour >= 0 and grid.weights[neighbour] == weight:
+            even |= 1 << move
+        elif neighbour >= 0:
+            land(
+                search, jumping, entry, row + step.drow, col + step.dcol, move,
+                step_cost(step.length, weight, grid.weights[neighbour], grid.moves.share_entered),
+            )
+    return even
+
+
+cdef inline int ways_on(
+    SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col, int moves
+) noexcept nogil:
+    """A bit for each move by which to jump from a node."""
+    cdef const Lines* lines = &jumping.rows.lines
+    cdef int64_t bit = bit_at(lines, row, col)
+    if jumping.has_borders:
+        stand_on(jumping, jumping.grid.weights[row * jumping.grid.cols + col])
+        if is_set(lines.border, bit):
+            return step_off_border(search, jumping, entry, row, col)
+    if entry.node == 0 and not is_set(lines.open, bit):
+        return step_off_border(search, jumping, entry, row, col)
+    # Headings rest on a detour's being dearer. Where rounding may hide that, none is left out.
+    if entry.node == 0 or rarely(
+        jumping.grid.moves.shortest * jumping.weight
+        <= tie_share() * decoded(search.labels.cost[entry.node])
+    ):
+        return (1 << moves) - 1
+    return headings(lines, bit, entry.state & MOVE_MASK, moves)
 
 
 cdef inline bint relax_jumps(
@@ -182,12 +232,12 @@ cdef inline bint relax_jumps(
         entry = &entries[index]
         if entry.state & GOAL:
             continue
-        if not reserve(&search.proposals, 8 * LONGEST_SWEEP):
+        if not reserve(&search.proposals, 8 * LONGEST_SWEEP + 8):
             return False
         cell = search.table.nodes[entry.node].key
         row = row_of(grid, cell)
         col = cell - row * grid.cols
-        remaining = headings(jumping, entry, row, col, moves)
+        remaining = ways_on(search, jumping, entry, row, col, moves)
         while remaining:
             move = trailing_zeros(remaining)
             remaining &= remaining - 1
