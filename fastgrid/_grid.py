@@ -158,10 +158,10 @@ class Grid:
         terrain = self._terrain
         if not (isinstance(max_bytes, numbers.Real) and max_bytes >= 0):
             raise ValueError(f"max_bytes must be 0 or more (inf for no cap), not {max_bytes!r}")
-        lanes = lanes_within(max_bytes, terrain.weights.size)
+        lanes = lanes_within(max_bytes, *self.shape)
         version = terrain.version
         measured = measure_landmarks(self[...], self.moves, lanes) if lanes else None
-        terrain.settle(measured, version)
+        terrain.adopt(measured, version)
 
     def __getitem__(self, key: Any) -> Any:
         """A copy of the weights that a cell, slices or a mask select."""

@@ -11,6 +11,7 @@ static void note(const void *bytes, int count) {
 static void note_int(int value) { note(&value, sizeof value); }
 static void note_bits(f64x4 v) { double out[4]; fg_store(out, v); note(out, 32); }
 static void note_bits8(f32x8 v) { float out[8]; fg_store8(out, v); note(out, 32); }
+static void note_bits16(u16x16 v) { uint16_t out[16]; fg_store16(out, v); note(out, 32); }
 /* Processors differ in which NaN arithmetic gives, and nothing depends on that. */
 static void note_number(f64x4 v) { note_bits(fg_select(fg_equal(v, v), v, fg_splat(-1))); }
 
@@ -44,6 +45,16 @@ int main(void) {
         f32x8 c = fg_load8(y), d = fg_load8(y + 8);
         note_bits8(fg_lesser8(c, d)), note_bits8(fg_greater8(c, d)), note_bits8(fg_below8(c, d));
         note_bits8(fg_both8(c, d)), note_bits8(fg_splat8(y[0])), note_int(fg_lane_bits8(fg_below8(c, d)));
+        uint16_t counts[32];
+        for (int i = 0; i < 32; i++) {
+            state = state * 1664525u + 1013904223u;
+            counts[i] = (uint16_t)(state >> 30 ? state >> 12 : (state >> 16) % 3 - 1);
+        }
+        u16x16 e = fg_load16(counts), f = fg_load16(counts + 16);
+        note_bits16(fg_add16(e, f)), note_bits16(fg_excess16(e, f));
+        note_bits16(fg_lesser16(e, f)), note_bits16(fg_greater16(e, f)), note_bits16(fg_equal16(e, f));
+        note_bits16(fg_splat16(counts[0]));
+        note_int(fg_greatest16(fg_excess16(e, f)));
     }
     printf("%016llx %s\n", (unsigned long long)digest, FG_VECTORS);
     return 0;

@@ -1,6 +1,7 @@
-/* Four doubles, and eight floats, side by side. Kernels are written once against these types, and
- * only this file knows the processor: AVX2, SSE2, NEON, or else plain C. Every operation gives the
- * same bits on each, NaN included. A mask has all of a lane's bits set, or none.
+/* Four doubles, eight floats or sixteen 16-bit counts, side by side. Kernels are written once
+ * against these types, and only this file knows the processor: AVX2, SSE2, NEON, or else plain C.
+ * Every operation gives the same bits on each, NaN included. A mask has all of a lane's bits set,
+ * or none.
  *
  * vectors.pxd says what each operation does. */
 #ifndef FASTGRID_VECTORS_H
@@ -35,6 +36,13 @@
 #define FG_ON_BITS(X) \
     X(add_bits, add, FG_F(vaddq_u64(FG_U(a), FG_U(b))), FG_F(FG_U(a) + FG_U(b))) \
     X(subtract_bits, sub, FG_F(vsubq_u64(FG_U(a), FG_U(b))), FG_F(FG_U(a) - FG_U(b)))
+/* On counts: X(name, AVX2's name, SSE2's form, NEON's name, C's form). */
+#define FG_ON_COUNTS(X) \
+    X(add16, adds_epu16, _mm_adds_epu16(a, b), vqaddq_u16, a + b > 0xFFFF ? 0xFFFF : a + b) \
+    X(excess16, subs_epu16, _mm_subs_epu16(a, b), vqsubq_u16, a > b ? a - b : 0) \
+    X(lesser16, min_epu16, _mm_sub_epi16(a, _mm_subs_epu16(a, b)), vminq_u16, a < b ? a : b) \
+    X(greater16, max_epu16, _mm_add_epi16(b, _mm_subs_epu16(a, b)), vmaxq_u16, a > b ? a : b) \
+    X(equal16, cmpeq_epi16, _mm_cmpeq_epi16(a, b), vceqq_u16, a == b ? 0xFFFF : 0)
 
 #if defined(__AVX2__) && !defined(FASTGRID_PORTABLE)
 #include <immintrin.h>
@@ -99,6 +107,17 @@ FG_INLINE f32x8 fg_below8(f32x8 a, f32x8 b) { return _mm256_cmp_ps(a, b, _CMP_LT
 FG_INLINE f32x8 fg_both8(f32x8 a, f32x8 b) { return _mm256_and_ps(a, b); }
 FG_INLINE int fg_lane_bits8(f32x8 mask) { return _mm256_movemask_ps(mask); }
 
+typedef __m256i u16x16;
+#define FG_W(name, avx2, sse2, neon, c) FG_INLINE u16x16 fg_##name(u16x16 a, u16x16 b) { return _mm256_##avx2(a, b); }
+FG_ON_COUNTS(FG_W)
+FG_INLINE u16x16 fg_splat16(uint16_t x) { return _mm256_set1_epi16((short)x); }
+FG_INLINE u16x16 fg_load16(const uint16_t *at) { return _mm256_loadu_si256((const __m256i *)at); }
+FG_INLINE void fg_store16(uint16_t *at, u16x16 v) { _mm256_storeu_si256((__m256i *)at, v); }
+FG_INLINE uint16_t fg_greatest16(u16x16 v) {
+    __m128i half = _mm_max_epu16(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+    return (uint16_t)~_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_xor_si128(half, _mm_set1_epi16(-1))));
+}
+
 #else
 /* The others make each vector from two halves. */
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(FASTGRID_PORTABLE)
@@ -127,6 +146,14 @@ typedef __m128 f32x4;
 #define fg_half_below8 _mm_cmplt_ps
 #define fg_half_both8 _mm_and_ps
 #define fg_half_bits8 _mm_movemask_ps
+typedef __m128i u16x8;
+#define FG_W(name, avx2, sse2, neon, c) FG_INLINE u16x8 fg_half_##name(u16x8 a, u16x8 b) { return sse2; }
+#define fg_half_splat16(x) _mm_set1_epi16((short)(x))
+#define fg_half_load16(at) _mm_loadu_si128((const __m128i *)(at))
+#define fg_half_store16(at, v) _mm_storeu_si128((__m128i *)(at), v)
+#define fg_half_greatest16(v) (uint16_t)_mm_cvtsi128_si32(( \
+    v = fg_half_greater16(v, _mm_srli_si128(v, 8)), v = fg_half_greater16(v, _mm_srli_si128(v, 4)), \
+    fg_half_greater16(v, _mm_srli_si128(v, 2))))
 
 #elif (defined(__aarch64__) || defined(_M_ARM64)) && !defined(FASTGRID_PORTABLE)
 #include <arm_neon.h>
@@ -158,6 +185,12 @@ FG_INLINE int fg_half_bits8(f32x4 mask) {
     static const uint32_t bits[4] = {1, 2, 4, 8};
     return (int)vaddvq_u32(vandq_u32(vreinterpretq_u32_f32(mask), vld1q_u32(bits)));
 }
+typedef uint16x8_t u16x8;
+#define FG_W(name, avx2, sse2, neon, c) FG_INLINE u16x8 fg_half_##name(u16x8 a, u16x8 b) { return neon(a, b); }
+#define fg_half_splat16 vdupq_n_u16
+#define fg_half_load16 vld1q_u16
+#define fg_half_store16 vst1q_u16
+#define fg_half_greatest16 vmaxvq_u16
 
 #else
 #define FG_VECTORS "plain C"
@@ -188,9 +221,20 @@ FG_EACH(greater8, a.lane[k] = a.lane[k] > b.lane[k] ? a.lane[k] : b.lane[k])
 FG_EACH(below8, a.bits[k] = 0 - (uint32_t)(a.lane[k] < b.lane[k]))
 FG_EACH(both8, a.bits[k] &= b.bits[k])
 #define fg_half_bits8(v) (int)((v.bits[0] & 1) | (v.bits[1] & 2) | (v.bits[2] & 4) | (v.bits[3] & 8))
+typedef struct { uint16_t lane[8]; } u16x8;
+#define FG_COUNTS(form) { u16x8 v; for (int k = 0; k < 8; k++) v.lane[k] = form; return v; }
+#define FG_W(name, avx2, sse2, neon, c) FG_INLINE u16x8 fg_half_##name(u16x8 x, u16x8 y) { \
+    for (int k = 0; k < 8; k++) { uint32_t a = x.lane[k], b = y.lane[k]; x.lane[k] = (uint16_t)(c); } return x; }
+FG_INLINE u16x8 fg_half_splat16(uint16_t x) FG_COUNTS(x)
+FG_INLINE u16x8 fg_half_load16(const uint16_t *at) FG_COUNTS(at[k])
+#define fg_half_store16(at, v) memcpy(at, &v, 16)
+FG_INLINE uint16_t fg_half_greatest16(u16x8 v) {
+    for (int k = 1; k < 8; k++) v.lane[0] = v.lane[k] > v.lane[0] ? v.lane[k] : v.lane[0];
+    return v.lane[0];
+}
 #endif
 
-FG_ARITHMETIC(FG_X) FG_COMPARISONS(FG_X) FG_ON_BITS(FG_Y)
+FG_ARITHMETIC(FG_X) FG_COMPARISONS(FG_X) FG_ON_BITS(FG_Y) FG_ON_COUNTS(FG_W)
 
 typedef struct { f64x2 low, high; } f64x4;
 typedef struct { f32x4 low, high; } f32x8;
@@ -236,6 +280,14 @@ FG_INLINE f32x8 fg_splat8(float x) FG_JOINED(f32x8, fg_half_splat8(x), fg_half_s
 FG_INLINE f32x8 fg_load8(const float *at) FG_JOINED(f32x8, fg_half_load8(at), fg_half_load8(at + 4))
 FG_INLINE void fg_store8(float *at, f32x8 v) { fg_half_store8(at, v.low); fg_half_store8(at + 4, v.high); }
 FG_INLINE int fg_lane_bits8(f32x8 mask) { return fg_half_bits8(mask.low) | fg_half_bits8(mask.high) << 4; }
+
+typedef struct { u16x8 low, high; } u16x16;
+#define FG_V(name, avx2, sse2, neon, c) FG_ON_HALVES(u16x16, name)
+FG_ON_COUNTS(FG_V)
+FG_INLINE u16x16 fg_splat16(uint16_t x) FG_JOINED(u16x16, fg_half_splat16(x), fg_half_splat16(x))
+FG_INLINE u16x16 fg_load16(const uint16_t *at) FG_JOINED(u16x16, fg_half_load16(at), fg_half_load16(at + 8))
+FG_INLINE void fg_store16(uint16_t *at, u16x16 v) { fg_half_store16(at, v.low); fg_half_store16(at + 8, v.high); }
+FG_INLINE uint16_t fg_greatest16(u16x16 v) { u16x8 half = fg_half_greater16(v.low, v.high); return fg_half_greatest16(half); }
 #endif
 
 #endif

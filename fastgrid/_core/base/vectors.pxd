@@ -1,5 +1,7 @@
 # The vector types of vectors.h, which give the same bits on every processor.
 
+from libc.stdint cimport uint16_t
+
 
 cdef extern from "vectors.h" nogil:
     const char* VECTORS "FG_VECTORS"  # which body this module was compiled with
@@ -61,3 +63,16 @@ cdef extern from "vectors.h" nogil:
     f32x8 below8 "fg_below8"(f32x8 a, f32x8 b)
     f32x8 both8 "fg_both8"(f32x8 a, f32x8 b)
     int lane_bits8 "fg_lane_bits8"(f32x8 mask)
+
+    ctypedef struct u16x16:
+        pass
+
+    u16x16 splat16 "fg_splat16"(uint16_t value)
+    u16x16 load16 "fg_load16"(const uint16_t* at)
+    void store16 "fg_store16"(uint16_t* at, u16x16 vector)
+    u16x16 add16 "fg_add16"(u16x16 a, u16x16 b)  # at most 0xFFFF
+    u16x16 excess16 "fg_excess16"(u16x16 a, u16x16 b)  # a - b, or 0
+    u16x16 lesser16 "fg_lesser16"(u16x16 a, u16x16 b)
+    u16x16 greater16 "fg_greater16"(u16x16 a, u16x16 b)
+    u16x16 equal16 "fg_equal16"(u16x16 a, u16x16 b)
+    uint16_t greatest16 "fg_greatest16"(u16x16 vector)

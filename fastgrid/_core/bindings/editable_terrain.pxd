@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t
 
 from ..grid.watch cimport Watch
 from .guard cimport Guard
+from .preparation cimport Preparation
 from .terrain cimport Terrain
 
 
@@ -12,7 +13,7 @@ cdef class EditableTerrain(Terrain):
     cdef object regions
     cdef bint regions_exact  # False once a new wall may have split one
     cdef int64_t wasted
-    cdef readonly object landmark_table
+    cdef readonly Preparation preparation
     cdef object old_regions  # which running queries may read until the next edit
     cdef int refresh(self) except -1
     cdef int relabel(self) except -1

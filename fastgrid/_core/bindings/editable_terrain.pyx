@@ -10,9 +10,8 @@ import numpy as np
 
 from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
-from ..grid.graph cimport Edit, Graph, Landmarks, is_open
+from ..grid.graph cimport Edit, Graph, is_open
 from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
-from ..grid.landmark_table cimport landmarks_on_edit, undercuts
 from ..grid.regions cimport label_cells, region_of, regions_on_edit
 from ..grid.summary cimport summary_on_edit
 from ..grid.watch cimport needs_survey, start_watch, watch_on_edit
@@ -20,6 +19,7 @@ from ..query.kernels cimport Kernels, best_kernels
 from ..query.stages cimport Job
 from .arguments cimport read_cell
 from .guard cimport Guard
+from .preparation cimport Preparation
 from .terrain cimport Terrain
 from .workspace cimport Pool
 
@@ -120,7 +120,9 @@ cdef class EditableTerrain(Terrain):
 
     def bytes_held(self):
         cdef size_t total = self.pool.size() + jump_bits_bytes(&self.grid)
-        arrays = self.weights, self.regions, self.old_regions, self.landmark_table
+        arrays = self.weights, self.regions, self.old_regions
+        if self.preparation is not None:
+            total += self.preparation.size()
         return total + sum([array.nbytes for array in arrays if array is not None])
 
     def __enter__(self):
@@ -135,9 +137,10 @@ cdef class EditableTerrain(Terrain):
         if weight == edit.old:
             return
         (<float*>self.grid.weights)[cell] = weight
-        summary_on_edit(&self.grid.summary, &edit)
+        summary_on_edit(&self.grid, &edit)
         watch_on_edit(&self.watch, &self.grid, &edit)
-        landmarks_on_edit(&self.grid.landmarks, &edit)
+        if self.preparation is not None:
+            self.preparation.on_edit(&edit)
         jump_bits_on_edit(&self.grid, &edit)
         regions_on_edit(&self.grid, &self.regions_exact, &edit)
 
@@ -158,6 +161,8 @@ cdef class EditableTerrain(Terrain):
             for index in range(count):
                 self.change(cells[index], weights[index])
             self.old_regions = None
+            if self.preparation is not None:
+                self.preparation.after_edit(count)
             if sweeping or needs_survey(&self.watch, &self.grid):
                 try:
                     self.survey()
@@ -188,29 +193,18 @@ cdef class EditableTerrain(Terrain):
         """Make an edit from checked, C-ordered flat indices (int64) and weights (float32)."""
         self.edit(<const int64_t*>data_of(cells), <const float*>data_of(weights), cells.size)
 
-    def settle(self, measured, int64_t version):
-        """Tighten what small edits have loosened, and take over new `Potentials`, or None.
-
-        They hold for the map as of `version`, and for any dearer one.
-        """
+    def adopt(self, Preparation preparation, int64_t version):
+        """Take over what has been measured on the map as of `version`, or None."""
+        cdef Edit edit
         cdef int64_t cell
-        cdef Landmarks landmarks = Landmarks(NULL, 0, 0, 0, False, 0, 0)
-        table = None
-        if measured is not None:
-            table = measured.table
-            landmarks = Landmarks(
-                <const int*>data_of(table), table.shape[1],
-                measured.quantum, not measured.exact, measured.two_way, measured.end_share, 0,
-            )
+        replaced = self.preparation  # so that it is freed after the edit
         self.guard.begin_edit()
-        try:
-            self.landmark_table = table
-            if table is not None and version != self.version:
-                for cell in range(self.grid.rows * self.grid.cols):
-                    landmarks.undercut_cells += undercuts(self.grid.weights[cell], &landmarks, cell)
-            self.grid.landmarks = landmarks
-            if self.version:
-                self.survey()
-                self.refresh()
-        finally:
-            self.guard.end_edit()
+        self.preparation = preparation
+        self.grid.landmarks = NULL if preparation is None else &preparation.landmarks
+        if preparation is not None and version != self.version:
+            for cell in range(self.grid.rows * self.grid.cols):
+                edit = Edit(cell, INFINITY, self.grid.weights[cell])
+                preparation.on_edit(&edit)
+            preparation.after_edit(0)
+        self.guard.end_edit()
+        del replaced

@@ -12,20 +12,20 @@ import numpy as np
 from ..base.buffers cimport Cells, data_of
 from ..base.heap cimport Heap
 from ..base.locks cimport lock, unlock
-from ..base.rounding cimport Limit, limit_of, within
+from ..base.rounding cimport Limit, limit_of
 from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport is_open
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query
 from ..query.plateaus cimport Plateaus, cross_plateaus
-from ..query.stages cimport DONE, Job, begin
+from ..query.stages cimport DONE, Job, begin, write_field
 from ..query.strategy cimport STEPS, TILES
 from ..query.stripes cimport (
     MOST_PARTS, THINNEST_STRIPE, Stripes, Sweeper, deal_stripes, free_stripes, return_stripes,
     stripe_height, sweep_stripes,
 )
-from ..search.labels cimport Labels, decoded, move_to
+from ..search.labels cimport move_to
 from ..worlds.tiles.flow cimport LEVEL
 from ..worlds.tiles.lanes cimport Lanes, free_lanes, init_lanes, new_lanes
 from ..worlds.tiles.store cimport SIDE
@@ -125,10 +125,9 @@ cdef class Field:
         cdef Job* job = self.job
         cdef int64_t end = min(top + self.band, job.grid.rows)
         with nogil:
-            if job.method[0] == TILES:
-                finish_rows(&job.sides[0].tiling.tiles, top, end, &job.leg.limit)
-            else:
-                copy_cells(job, top * job.grid.cols, end * job.grid.cols, self.moves)
+            write_field(job, top, end)
+            if self.moves != NULL and job.method[0] == STEPS:
+                copy_moves(job, top * job.grid.cols, end * job.grid.cols, self.moves)
 
     def point_moves(self, int64_t top):
         cdef Job* job = self.job
@@ -162,19 +161,13 @@ cdef class Field:
             free(plateaus.queue.items)
 
 
-cdef void copy_cells(const Job* job, int64_t first, int64_t end, uint16_t* moves) noexcept nogil:
-    cdef const Labels* labels = &job.sides[0].search.dense
-    cdef double* costs = job.query.field
-    cdef Limit limit = job.leg.limit
+cdef void copy_moves(const Job* job, int64_t first, int64_t end, uint16_t* moves) noexcept nogil:
     cdef int64_t cell
     for cell in range(first, end):
-        costs[cell] = within(&limit, decoded(labels.cost[cell]))
-    if moves != NULL and job.method[0] == STEPS:
-        for cell in range(first, end):
-            if costs[cell] < INFINITY:
-                moves[cell] = move_to(labels, cell)
-            else:
-                moves[cell] = job.grid.moves.count + (not is_open(job.grid.weights[cell]))
+        if job.query.field[cell] < INFINITY:
+            moves[cell] = move_to(&job.sides[0].search.dense, cell)
+        else:
+            moves[cell] = job.grid.moves.count + (not is_open(job.grid.weights[cell]))
 
 
 def field(

@@ -9,8 +9,8 @@ import numbers
 from ..base.rounding cimport tie_share
 from ..base.slices cimport raise_for
 from ..base.status cimport CALLBACK_FAILED, NO_MEMORY, RUNNING, Status
-from ..estimates.distance cimport Box, distance_to_boxes
-from ..grid.graph cimport Metric, MoveSet, wrapped
+from ..estimates.distance cimport distance_to_boxes
+from ..grid.graph cimport Box, Metric, MoveSet, wrapped
 from ..grid.moves cimport MoveTable
 from ..grid.steps cimport has_corners, may_pass
 from ..search.labels cimport FLOODED, GOAL

@@ -59,7 +59,7 @@ cdef class Search:
     cdef int64_t version
     cdef int64_t start
     cdef object goals
-    cdef object landmark_table
+    cdef object preparation
     cdef Workspace workspace  # None once it has finished or failed
     cdef bint failed  # running out of memory loses nodes, so it must not go on
     cdef bint busy
@@ -87,7 +87,7 @@ cdef class Search:
             terrain.check_start(self.start, closest, "start")
             self.version = terrain.version
             self.workspace = terrain.pool.take()
-            self.landmark_table = terrain.landmark_table  # prepare() may replace it between steps
+            self.preparation = terrain.preparation  # prepare() may replace it between steps
             with nogil:
                 status = begin(self.workspace.job, &terrain.grid, &query)
             raise_for(status)

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from ..grid.graph cimport Graph, JumpBits
+from ..grid.graph cimport CheapCells, Graph, JumpBits
 from ..grid.moves cimport MoveTable
 from ..query.stages cimport Job
 from .workspace cimport Pool
@@ -9,6 +9,7 @@ from .workspace cimport Pool
 cdef class Terrain:
     cdef Graph grid
     cdef JumpBits jumps
+    cdef CheapCells cheap
     cdef readonly object weights
     cdef readonly MoveTable moves
     cdef Pool pool

@@ -95,6 +95,7 @@ cdef class Terrain:
         self.moves = moves
         self.grid.moves = &moves.set
         self.grid.jumps = &self.jumps
+        self.grid.cheap = &self.cheap
         self.pool = SHARED_POOL
         self.survey()
 

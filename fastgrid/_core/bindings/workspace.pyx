@@ -2,15 +2,13 @@
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport calloc
 
 from ..base.slices cimport raise_for, run_to_end
 from ..base.status cimport NO_MEMORY, PAUSED, RUNNING, Status
-from ..query.launch cimport Side, free_side, side_bytes
-from ..query.stages cimport Job, resume, slice_for
+from ..query.launch cimport Side
+from ..query.stages cimport Job, free_job, job_bytes, resume, slice_for
 from ..search.labels cimport CHUNK, free_dense, wipe_dense
-from ..search.route cimport drop_route
-from ..worlds.tiles.lanes cimport Lanes, free_lanes
 from ..worlds.tiles.store cimport free_chunks
 
 from ..base.crew import count_workers
@@ -37,12 +35,6 @@ cdef Status run_slice(void* context) noexcept nogil:
     return PAUSED if status == RUNNING and run.budget == 0 else status
 
 
-cdef size_t job_bytes(const Job* job) noexcept nogil:
-    return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
-        job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
-    ) + sizeof(Lanes) * (job.leg.lanes != NULL)
-
-
 @cython.final
 cdef class Workspace:
     """The memory of one query at a time."""
@@ -54,14 +46,7 @@ cdef class Workspace:
 
     def __dealloc__(self):
         if self.job != NULL:
-            free_side(&self.job.sides[0])
-            free_side(&self.job.sides[1])
-            free_lanes(self.job.leg.lanes)
-            drop_route(&self.job.route)
-            free(self.job.leg.targets.items)
-            free(self.job.enclosure.items)
-            free(self.job.explored.items)
-            free(self.job)
+            free_job(self.job)
 
     cdef int run(self, int64_t budget) except -1:
         """Go on with a job that has begun, without the GIL, heeding signals."""

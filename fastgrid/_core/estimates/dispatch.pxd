@@ -70,8 +70,7 @@ cdef inline void look_up_all(
     cdef int64_t index
     if AnyEstimate is LandmarkEstimate:
         for index in range(count):
-            prefetch(potentials(&estimate.landmarks, cells[index]))
-            prefetch(potentials(&estimate.landmarks, cells[index]) + 16)
+            prefetch(potentials(estimate.landmarks, cells[index]))
     if (
         AnyEstimate is GeneralEstimate or AnyEstimate is LandmarkEstimate
         or AnyEstimate is StoredEstimate
@@ -97,4 +96,4 @@ cdef inline double settled_key(
 
 cdef inline void make_consistent(AnyEstimate* estimate) noexcept nogil:
     if AnyEstimate is LandmarkEstimate:
-        estimate.landmarks.quantum = estimate.landmarks.end_share = estimate.offset = 0
+        estimate.quantum = estimate.end_share = estimate.offset = 0

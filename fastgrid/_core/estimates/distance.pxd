@@ -1,9 +1,9 @@
 # Lower bounds from the distance between a cell and the goals.
 
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t
 
-from ..grid.graph cimport Graph, Metric, MoveSet, row_of
+from ..grid.graph cimport Box, Graph, Metric, MoveSet, gap_between, measure, row_of
 
 
 cdef enum:
@@ -21,12 +21,6 @@ cdef struct PlanarEstimate:
     double per_row[2]
     double per_col[2]
 
-cdef struct Box:
-    int64_t top
-    int64_t bottom
-    int64_t left
-    int64_t right
-
 # The distance to the nearest goal. Those beyond the first few from the start share the last box.
 cdef struct GeneralEstimate:
     const Graph* grid
@@ -35,17 +29,6 @@ cdef struct GeneralEstimate:
     Box boxes[MAX_BOXES]
     Box start
     double beyond  # how far from it the goals in the last box are at least; 0 if it holds one
-
-cdef inline double measure(const Metric* metric, double rows, double cols) noexcept nogil:
-    cdef double most = 0
-    cdef int facet
-    if metric.facets == 0:
-        rows *= metric.per_row[0]
-        cols *= metric.per_col[0]
-        return sqrt(rows * rows + cols * cols)
-    for facet in range(metric.facets):
-        most = max(most, metric.per_row[facet] * rows + metric.per_col[facet] * cols)
-    return most
 
 
 cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell) noexcept nogil:
@@ -64,8 +47,7 @@ cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell
 cdef inline int64_t gap_to_span(
     int64_t position, int64_t first, int64_t last, int64_t size, bint wraps
 ) noexcept nogil:
-    cdef int64_t apart = max(first - position, position - last, 0)
-    return min(apart, size - (last - first) - apart) if wraps else apart
+    return gap_between(position, position, first, last, size, wraps)
 
 
 cdef inline double distance_to_boxes(
@@ -81,6 +63,15 @@ cdef inline double distance_to_boxes(
             gap_to_span(col, boxes[index].left, boxes[index].right, cols, moves.wrap_cols),
         ))
     return least
+
+
+cdef inline double distance_from(
+    const Metric* metric, const Graph* grid, const Box* box, int64_t cell
+) noexcept nogil:
+    cdef int64_t row = row_of(grid, cell)
+    return distance_to_boxes(
+        metric, grid.moves, grid.rows, grid.cols, box, 1, row, cell - row * grid.cols
+    )
 
 
 cdef inline double distance_to(

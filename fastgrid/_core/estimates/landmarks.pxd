@@ -1,64 +1,138 @@
 # A lower bound from the potentials that prepare() has measured.
 #
 # Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005.
+#
+# It measures to one span of potentials, which covers the goals and, by way of the shortcuts, the
+# goals again. The narrower that is the better, so it leaves out whatever only a route dearer than
+# expected could use. If the route found is that dear, the search is made again.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT32_MAX, int64_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 
-from ..grid.graph cimport MAX_LANES, Graph, Landmarks, Metric
-from ..grid.landmark_table cimport potentials
-from .distance cimport PlanarEstimate, init_planar
+from ..base.vectors cimport add16, excess16, greatest16, lesser16, load16, splat16, u16x16
+from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span
+from ..grid.landmark_table cimport (
+    NO_BOUND, empty_span, potentials, quanta_between, quanta_from_cell, ready_target, widen_span,
+)
+from ..grid.shortcuts cimport added, lead_on, place_cell, quanta_apart
+from .distance cimport PlanarEstimate
+
+
+cdef enum:
+    MOST_PAIRS = 4096  # of a goal and a shortcut, or the start; each is measured for every query
+    EXPECTED_EXCESS = 16  # a route seldom costs more than the bound and one part in this many
 
 
 cdef struct LandmarkEstimate:
+    Span target
     PlanarEstimate planar
-    Landmarks landmarks
-    const float* weights
+    const Graph* grid
+    const Landmarks* landmarks
+    double quantum
+    double end_share
     double offset
-    int low[MAX_LANES]  # the range of the goals' potentials
-    int high[MAX_LANES]
+
+# What an estimate makes of its query.
+cdef struct Outlook:
+    double bound  # on the cost from the start,
+    double bound_before  # and what that was without the shortcuts
+    double holds_up_to  # the estimate is admissible for routes that cost no more than this
 
 
-cdef inline int landmark_quanta(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
-    """How far the furthest of a cell's potentials lies outside the range of the goals'."""
-    cdef const int* values = potentials(&estimate.landmarks, cell)
-    cdef int most = 0
-    cdef int lane
-    for lane in range(MAX_LANES):  # a fixed count vectorises best; see init_landmarks
-        most = max(most, max(estimate.low[lane] - values[lane], values[lane] - estimate.high[lane]))
-    return most
+cdef inline bint landmarks_serve(const Landmarks* landmarks, int64_t goals) noexcept nogil:
+    return landmarks != NULL and 0 < goals * (1 + landmarks.shortcuts.count) <= MOST_PAIRS
 
 
 cdef inline double landmark_cost(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
-    cdef const Landmarks* landmarks = &estimate.landmarks
-    cdef double cost = landmark_quanta(estimate, cell) * landmarks.quantum + estimate.offset
-    if landmarks.end_share != 0:
-        cost -= landmarks.end_share * estimate.weights[cell]
+    cdef double cost = estimate.offset + estimate.quantum * quanta_from_cell(
+        potentials(estimate.landmarks, cell), &estimate.target
+    )
+    if estimate.end_share != 0:
+        cost -= estimate.end_share * estimate.grid.weights[cell]
     return cost
 
 
-cdef inline void init_landmarks(
-    LandmarkEstimate* estimate, const Graph* grid, const Metric* metric,
-    const int64_t* goals, int64_t count,
+cdef inline void aim_at(Span* target, const Span* span, uint16_t onwards) noexcept nogil:
+    """Cover a place from which the goals are at least this many quanta further."""
+    widen_span(
+        target, add16(load16(span.low), splat16(onwards)),
+        excess16(load16(span.high), splat16(onwards)),
+    )
+
+
+cdef inline void chain_to_goals(const Shortcuts* shortcuts, uint16_t* bounds) noexcept nogil:
+    """Lower each shortcut's bound to that by way of the others."""
+    cdef u16x16 least
+    cdef int source, middle
+    for source in range(shortcuts.count):
+        least = splat16(NO_BOUND)
+        for middle from 0 <= middle < shortcuts.count by 16:
+            least = lesser16(
+                least, add16(load16(&shortcuts.apart[source][middle]), load16(bounds + middle))
+            )
+        bounds[source] = NO_BOUND - greatest16(excess16(splat16(NO_BOUND), least))
+
+
+cdef inline Outlook init_landmarks(
+    LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
+    int64_t count, double known_cost,
 ) noexcept nogil:
-    cdef const Landmarks* landmarks = &grid.landmarks
-    cdef const int* values
-    cdef int used = landmarks.lanes - 1
+    """All but the planar part. Routes are expected to cost little more than their bound, or else
+    up to `known_cost`."""
+    cdef const Landmarks* landmarks = grid.landmarks
+    cdef const Shortcuts* shortcuts = landmarks.shortcuts
+    cdef uint16_t[MOST_SHORTCUTS] from_start, to_goals
+    cdef uint16_t[MOST_PAIRS] to_each
+    cdef uint16_t before = NO_BOUND
+    cdef uint16_t bound = NO_BOUND
+    cdef double left_out = INFINITY
     cdef double lightest = INFINITY
+    cdef double expected, ends
+    cdef Place origin, goal
     cdef int64_t index
-    cdef int lane
-    init_planar(&estimate.planar, grid, metric, goals, count)
-    estimate.landmarks = landmarks[0]
-    estimate.weights = grid.weights
-    for lane in range(MAX_LANES):  # the lanes that are not potentials get ranges that hold anything
-        estimate.low[lane] = INT32_MAX if lane < used else 0
-        estimate.high[lane] = 0 if lane < used and landmarks.two_way else INT32_MAX
+    cdef uint16_t last_leg
+    cdef int shortcut
+    place_cell(&origin, landmarks, grid, start)
+    for shortcut in range((shortcuts.count + 15) & -16):
+        from_start[shortcut] = to_goals[shortcut] = NO_BOUND
+    for shortcut in range(shortcuts.count):
+        from_start[shortcut] = quanta_apart(landmarks, grid, &origin, &shortcuts.places[shortcut])
+    for shortcut in range(shortcuts.count):
+        lead_on(from_start, from_start[shortcut], shortcuts, shortcut)
     for index in range(count):
-        values = potentials(landmarks, goals[index])
+        place_cell(&goal, landmarks, grid, goals[index])
         lightest = min(lightest, grid.weights[goals[index]])
-        for lane in range(used):
-            estimate.low[lane] = min(estimate.low[lane], values[lane])
-            estimate.high[lane] = max(estimate.high[lane], values[lane])
+        before = min(before, quanta_between(landmarks, &origin.span, &goal.span))
+        to_each[index] = quanta_apart(landmarks, grid, &origin, &goal)
+        for shortcut in range(shortcuts.count):
+            last_leg = quanta_apart(landmarks, grid, &shortcuts.places[shortcut], &goal)
+            to_goals[shortcut] = min(to_goals[shortcut], last_leg)
+            to_each[index] = min(to_each[index], added(from_start[shortcut], last_leg))
+        bound = min(bound, to_each[index])
+    chain_to_goals(shortcuts, to_goals)
+
     # With steps of one length, the cost of entering cells is their mean cost plus half a step on
     # the last cell, less half a step on the first.
-    estimate.offset = landmarks.end_share * lightest - landmarks.rounding * landmarks.quantum
+    estimate.grid, estimate.landmarks = grid, landmarks
+    estimate.quantum, estimate.end_share = landmarks.quantum, landmarks.end_share
+    estimate.offset = landmarks.end_share * lightest
+    ends = estimate.offset - landmarks.end_share * grid.weights[start]
+    expected = max(bound + bound // EXPECTED_EXCESS, (known_cost - ends) / landmarks.quantum + 1)
+    empty_span(&estimate.target)
+    for index in range(count):
+        if to_each[index] > expected:
+            left_out = min(left_out, to_each[index])
+            continue
+        if count > 1:
+            place_cell(&goal, landmarks, grid, goals[index])
+        aim_at(&estimate.target, &goal.span, 0)
+    for shortcut in range(shortcuts.count):
+        if added(from_start[shortcut], to_goals[shortcut]) > expected:
+            left_out = min(left_out, added(from_start[shortcut], to_goals[shortcut]))
+        else:
+            aim_at(&estimate.target, &shortcuts.places[shortcut].span, to_goals[shortcut])
+    ready_target(&estimate.target, landmarks)
+    return Outlook(
+        bound * landmarks.quantum + ends, before * landmarks.quantum + ends,
+        left_out * landmarks.quantum + ends,
+    )

@@ -1,13 +1,16 @@
 # The graph that is searched: weights, moves, and what is known about them. Searches only read them.
 
 from libc.float cimport FLT_MAX
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.math cimport sqrt
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 
 cdef enum:
     CELL_LIMIT = 0x7FFFFFFF
     MAX_FACETS = 12
-    MAX_LANES = 32
+    MAX_LANES = 16  # of the landmarks' table; twice as many would save a tenth of the nodes
+    MOST_SHORTCUTS = 128  # every query looks at each, and at each pair
+    MOST_LISTED = 64  # of a map's cheap cells
 
 # The order of the steps of 4 and 8 moves.
 cdef enum:
@@ -54,6 +57,7 @@ cdef struct MoveSet:
     double col_width
     double shortest
     double longest
+    int64_t reach  # the most rows or columns that a step crosses
     bint whole_lengths
     bint two_way  # every step has an opposite of the same length
     bint is_mirrored  # unwrapped compass moves whose lengths no flip of the map would change
@@ -91,17 +95,45 @@ cdef struct JumpBits:
     Lines rows
     Lines cols
 
-# For each cell, potentials in units of `quantum`. None rises by more than the cost of a step, so a
-# difference between two cells bounds the cost between them. A cell's last lane holds instead the
-# bits of the weight that it had when they were measured. Nothing in the table is negative.
-cdef struct Landmarks:
-    const int* table  # NULL without landmarks; MAX_LANES can be read at any cell
+# Where the summary's cheap cells are. Some may be listed twice, or be cheap no longer.
+cdef struct CheapCells:
+    int count  # more than MOST_LISTED if some are missing
+    int cells[MOST_LISTED]
+
+cdef struct Box:
+    int64_t top
+    int64_t bottom
+    int64_t left
+    int64_t right
+
+# For each landmark, the range of some cells' potentials, in quanta.
+cdef struct Span:
+    uint16_t low[MAX_LANES]
+    uint16_t high[MAX_LANES]
+
+# A shortcut, or one end of a query.
+cdef struct Place:
+    Span span  # for a shortcut, with the cells a step away
+    Box box
+    bint by_pocket  # see take_in_cell
+
+cdef struct Shortcuts:  # see shortcuts.pxd
+    int count
+    int latest
+    uint8_t is_new[MOST_SHORTCUTS]  # it has grown since the landmarks began to be measured again
+    Place places[MOST_SHORTCUTS]
+    uint16_t apart[MOST_SHORTCUTS][MOST_SHORTCUTS]  # a bound from each to each, in quanta
+
+cdef struct Landmarks:  # see landmark_table.pxd
+    uint16_t* table  # `lanes` entries for each cell; MAX_LANES can be read at any
     int lanes
+    uint16_t rounding[MAX_LANES]  # 1 where entries were rounded down
+    uint16_t rises[MAX_LANES]  # masks: whether a rise in each lane is a bound,
+    uint16_t falls[MAX_LANES]  # and a fall
     double quantum
-    int rounding  # quanta that rounding may have added to a difference
-    bint two_way  # a fall is a bound too
     double end_share  # of the end cells' weights, when the potentials are of mean costs
-    int64_t undercut_cells  # they are out of use while any cell is cheaper than it was
+    float lowest  # no cell has been cheaper
+    Shortcuts* shortcuts
 
 cdef struct Graph:
     const float* weights
@@ -113,7 +145,8 @@ cdef struct Graph:
     bint is_private  # nobody else can write to the weights
     Summary summary
     JumpBits* jumps
-    Landmarks landmarks
+    CheapCells* cheap
+    const Landmarks* landmarks  # NULL unless it is prepared
     const int* regions  # see regions.pxd; may be NULL
 
 # One cell's change, already made. Whatever hangs on a graph follows it in an on_edit function.
@@ -156,3 +189,25 @@ cdef inline int64_t gap(int64_t a, int64_t b, int64_t size, bint wraps) noexcept
     """How far apart two positions on an axis are."""
     cdef int64_t apart = a - b if a > b else b - a
     return min(apart, size - apart) if wraps else apart
+
+
+cdef inline int64_t gap_between(
+    int64_t first, int64_t last, int64_t other_first, int64_t other_last, int64_t size, bint wraps
+) noexcept nogil:
+    """How far apart two spans of an axis are."""
+    cdef int64_t apart = max(other_first - last, first - other_last, 0)
+    if wraps and apart:
+        return min(apart, size - (last - first) - (other_last - other_first) - apart)
+    return apart
+
+
+cdef inline double measure(const Metric* metric, double rows, double cols) noexcept nogil:
+    cdef double most = 0
+    cdef int facet
+    if metric.facets == 0:
+        rows *= metric.per_row[0]
+        cols *= metric.per_col[0]
+        return sqrt(rows * rows + cols * cols)
+    for facet in range(metric.facets):
+        most = max(most, metric.per_row[facet] * rows + metric.per_col[facet] * cols)
+    return most

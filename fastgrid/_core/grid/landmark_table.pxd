@@ -1,26 +1,96 @@
-# Reading the landmarks' table, and knowing whether it still holds.
+# The landmarks' table: for each cell, one vector of its costs from or to them, in whole quanta.
+#
+# A cost from a landmark is a potential: no step raises it by more than the step costs. So a rise
+# between two cells bounds the cost of going from one to the other. So does a fall in the cost to a
+# landmark and, if steps cost the same both ways, one field gives both.
 
-from libc.stdint cimport int64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint16_t
 
-from ..base.platform cimport float_of
-from .graph cimport Edit, Landmarks, is_open
+from ..base.vectors cimport (
+    add16, equal16, excess16, greater16, greatest16, lesser16, load16, splat16, store16, u16x16,
+)
+from .graph cimport Graph, Landmarks, Span, is_open
 
 
-cdef inline const int* potentials(const Landmarks* landmarks, int64_t cell) noexcept nogil:
+cdef enum:
+    MOST_QUANTA = 0xFFFD  # capping a potential leaves it one
+    UNREACHED = 0xFFFE  # the entries that tell nothing: an open cell that was out of reach,
+    WALLED = 0xFFFF  # and one that was a wall
+    NO_BOUND = 0xFFFF
+
+
+cdef inline const uint16_t* potentials(const Landmarks* landmarks, int64_t cell) noexcept nogil:
     return landmarks.table + cell * landmarks.lanes
 
 
-cdef inline bint undercuts(float weight, const Landmarks* landmarks, int64_t cell) noexcept nogil:
-    """Whether a weight is cheaper than the one that the landmarks were measured with."""
-    cdef float baseline = float_of(potentials(landmarks, cell)[landmarks.lanes - 1])
-    return is_open(weight) and not weight >= baseline
+cdef inline u16x16 are_unknown(u16x16 entries) noexcept nogil:
+    return equal16(excess16(splat16(UNREACHED), entries), splat16(0))
 
 
-cdef inline void landmarks_on_edit(Landmarks* landmarks, const Edit* edit) noexcept nogil:
-    if landmarks.table != NULL:
-        landmarks.undercut_cells += undercuts(edit.new, landmarks, edit.cell)
-        landmarks.undercut_cells -= undercuts(edit.old, landmarks, edit.cell)
+cdef inline void empty_span(Span* span) noexcept nogil:
+    store16(span.low, splat16(NO_BOUND))
+    store16(span.high, splat16(0))
 
 
-cdef inline bint landmarks_hold(const Landmarks* landmarks) noexcept nogil:
-    return landmarks.table != NULL and landmarks.undercut_cells == 0
+cdef inline void widen_span(Span* span, u16x16 low, u16x16 high) noexcept nogil:
+    store16(span.low, lesser16(load16(span.low), low))
+    store16(span.high, greater16(load16(span.high), high))
+
+
+cdef inline bint take_in_cell(
+    Span* span, const Landmarks* landmarks, const Graph* grid, int64_t cell
+) noexcept nogil:
+    """Says whether it lies in a pocket: a region that a landmark did not reach."""
+    cdef u16x16 entries = load16(potentials(landmarks, cell))
+    cdef u16x16 low = add16(entries, are_unknown(entries))
+    cdef u16x16 high = excess16(add16(entries, load16(landmarks.rounding)), are_unknown(entries))
+    cdef u16x16 in_use = add16(load16(landmarks.rises), load16(landmarks.falls))
+    cdef u16x16 unreached = lesser16(equal16(entries, splat16(UNREACHED)), in_use)
+    if not grid.moves.two_way:  # a route can leave it, and then its potentials could be any
+        low, high = excess16(low, unreached), add16(high, unreached)
+    widen_span(span, low, high)
+    return greatest16(unreached) != 0
+
+
+cdef inline uint16_t quanta_between(
+    const Landmarks* landmarks, const Span* source, const Span* target
+) noexcept nogil:
+    """A bound on any route that the landmarks' map has from the one to the other."""
+    return greatest16(greater16(
+        lesser16(excess16(load16(target.low), load16(source.high)), load16(landmarks.rises)),
+        lesser16(excess16(load16(source.low), load16(target.high)), load16(landmarks.falls)),
+    ))
+
+
+cdef inline void ready_target(Span* target, const Landmarks* landmarks) noexcept nogil:
+    """For quanta_from_cell, which then has no need of the rounding or the masks."""
+    cdef u16x16 low = excess16(load16(target.low), load16(landmarks.rounding))
+    cdef u16x16 no_falls = excess16(splat16(NO_BOUND), load16(landmarks.falls))
+    store16(target.low, lesser16(low, load16(landmarks.rises)))
+    store16(target.high, add16(load16(target.high), no_falls))
+
+
+cdef inline uint16_t quanta_from_cell(const uint16_t* cell, const Span* target) noexcept nogil:
+    cdef u16x16 entries = load16(cell)
+    cdef u16x16 rises = excess16(load16(target.low), entries)
+    cdef u16x16 falls = excess16(entries, load16(target.high))
+    return greatest16(excess16(greater16(rises, falls), are_unknown(entries)))
+
+
+cdef inline bint quantise(
+    const Graph* grid, const double* costs, double quantum, uint16_t* plane, int64_t first,
+    int64_t end,
+) noexcept nogil:
+    """Write the entries of these cells, from the plane's start. Says whether any was rounded."""
+    cdef const float* weights = grid.weights
+    cdef double per_quantum = 1 / quantum
+    cdef int rounded = 0
+    cdef int64_t cell
+    cdef double quanta
+    for cell in range(first, end):
+        quanta = min(costs[cell] * per_quantum, <double>MOST_QUANTA)
+        quanta = quanta if costs[cell] < INFINITY else WALLED - is_open(weights[cell])
+        rounded |= <int>quanta != quanta
+        plane[cell - first] = <int>quanta
+    return rounded

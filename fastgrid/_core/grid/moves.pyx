@@ -39,6 +39,7 @@ cdef class MoveTable:
         self.set.row_height, self.set.col_width = cell_size
         self.set.shortest = min(lengths)
         self.set.longest = max(lengths)
+        self.set.reach = max([max(abs(drow), abs(dcol)) for drow, dcol in steps])
         self.set.whole_lengths = all([length.is_integer() for length in lengths])
         edges = set(zip(steps, lengths))
         self.set.two_way = all([((-drow, -dcol), size) in edges for (drow, dcol), size in edges])

@@ -3,7 +3,7 @@
 from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from .graph cimport Edit, Graph, Summary, is_open
+from .graph cimport MOST_LISTED, CheapCells, Edit, Graph, Summary, is_open
 from .survey cimport PARTS, Survey
 
 
@@ -20,6 +20,12 @@ cdef inline int64_t count_below(const float* weights, int64_t count, float limit
     for cell in range(count):
         found += weights[cell] < limit
     return found
+
+
+cdef inline void list_cheap(CheapCells* cheap, int64_t cell) noexcept nogil:
+    if cheap.count < MOST_LISTED:
+        cheap.cells[cheap.count] = cell
+    cheap.count = min(cheap.count, MOST_LISTED) + 1
 
 
 cdef inline float usual_lowest(const Survey* survey) noexcept nogil:
@@ -61,6 +67,7 @@ cdef inline void raise_floor(const Survey* survey, Graph* grid) noexcept nogil:
                 if grid.weights[cell] < floor:
                     shortfall += <double>floor - grid.weights[cell]
                     cheap += 1
+                    list_cheap(grid.cheap, cell)
             if cheap > CHEAP_CELLS:
                 return
     grid.summary.floor = floor
@@ -99,13 +106,15 @@ cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
         cheap_cells=0, highest=survey.highest, small=lowest or 1, large=lowest,
         has_walls=survey.has_walls, ties_likely=True, mostly_floor=True,
     )
+    grid.cheap.count = 0
     if not uniform:
         raise_floor(survey, grid)
     if not uniform or survey.has_walls and survey.parts > 1:
         sample_weights(grid, survey.highest)
 
 
-cdef inline void summary_on_edit(Summary* summary, const Edit* edit) noexcept nogil:
+cdef inline void summary_on_edit(Graph* grid, const Edit* edit) noexcept nogil:
+    cdef Summary* summary = &grid.summary
     summary.has_walls |= not is_open(edit.new)
     if is_open(edit.new) and edit.new > 0:
         summary.least_positive = min(summary.least_positive, edit.new)
@@ -117,6 +126,8 @@ cdef inline void summary_on_edit(Summary* summary, const Edit* edit) noexcept no
         summary.cheap_cells += 1
         summary.shortfall += <double>summary.floor - edit.new
         summary.lowest = min(summary.lowest, edit.new)
+        list_cheap(grid.cheap, edit.cell)
     if summary.cheap_cells == 0:
+        grid.cheap.count = 0
         summary.lowest = summary.floor
         summary.shortfall = 0

@@ -48,6 +48,11 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         world.scale = leg.strategy.scale if leg.options.algorithm == ASTAR else 0
         world.opposite = &sides[1 - index].tiling.tiles
         world.meeting = meeting
+        world.landmarks = NULL
+    if leg.strategy.one_ended:
+        sides[0].landmarks.planar = sides[0].balanced.ahead
+        sides[0].tile_world.landmarks = &sides[0].landmarks
+        sides[1].tile_world.scale = 0
     return launch_tiles(&sides[0], leg, 1, start, 1, origin_cost()) and launch_tiles(
         &sides[1], leg, -1, goals.items, goals.size, origin_cost()
     )

@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint8_t
 
 from ..base.buffers cimport Cells, append, sort_cells
 from ..base.rounding cimport few_roundings
-from ..estimates.distance cimport Box, box_round, gap_to_span
-from ..grid.graph cimport Graph, MoveSet, gap, is_open, row_of, wrapped
+from ..estimates.distance cimport box_round, gap_to_span
+from ..grid.graph cimport Box, Graph, MoveSet, gap, is_open, row_of, wrapped
 from ..search.labels cimport CHUNK, EXPANDED, Labels, decoded
 
 

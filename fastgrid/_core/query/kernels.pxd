@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 from ..base.platform cimport has_avx2
 from ..base.rounding cimport Limit
 from ..base.status cimport Status
+from ..estimates.landmarks cimport LandmarkEstimate, Outlook
 from ..grid.graph cimport Graph
 from ..grid.survey cimport Survey
 from ..search.state cimport SearchState
@@ -24,6 +25,14 @@ cdef struct Kernels:
     bint (*survey_part)(Survey* survey, const Graph* grid, uint64_t* packed) noexcept nogil
     void (*weigh_flags)(const uint8_t* flags, float* weights, int64_t count) noexcept nogil
     bint (*build_lines)(const Graph* grid) noexcept nogil
+    bint (*quantise)(
+        const Graph* grid, const double* costs, double quantum, uint16_t* plane, int64_t first,
+        int64_t end,
+    ) noexcept nogil
+    Outlook (*init_landmarks)(
+        LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
+        int64_t count, double known_cost,
+    ) noexcept nogil
 
 
 cdef inline const Kernels* best_kernels() except NULL:

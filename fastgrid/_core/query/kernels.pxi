@@ -6,7 +6,9 @@ from libc.stdint cimport int64_t
 from ..base.status cimport Status
 from ..base.vectors cimport VECTORS
 from ..estimates.dispatch cimport NoEstimate
+from ..estimates.landmarks cimport init_landmarks
 from ..grid.jump_bits cimport build_lines
+from ..grid.landmark_table cimport quantise
 from ..grid.survey cimport survey_part, weigh_flags
 from ..search.state cimport SearchState
 from ..worlds.cells cimport EightSteps, FourSteps, ListedSteps
@@ -74,7 +76,8 @@ cdef Status advance_side(Side* side, int64_t budget) noexcept nogil:
 
 
 cdef Kernels table = Kernels(
-    advance_side, visit_tiles, point_band, survey_part, weigh_flags, build_lines
+    advance_side, visit_tiles, point_band, survey_part, weigh_flags, build_lines, quantise,
+    init_landmarks,
 )
 VECTOR_BODY = VECTORS.decode()
 KERNELS = PyCapsule_New(&table, NULL, NULL)

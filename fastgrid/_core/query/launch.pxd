@@ -7,10 +7,10 @@ from ..base.buffers cimport Cells
 from ..base.rounding cimport Limit, tie_share
 from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.distance cimport (
-    Box, GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
+    GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
 )
-from ..estimates.landmarks cimport LandmarkEstimate, init_landmarks
-from ..grid.graph cimport Graph, Metric, is_open
+from ..estimates.landmarks cimport LandmarkEstimate
+from ..grid.graph cimport Box, Graph, Metric, is_open
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
 from ..search.labels cimport EXPANDED, GOAL, PENDING, free_dense, reserve_dense, touch, wipe_dense
@@ -28,6 +28,8 @@ from ..worlds.tiles.world cimport (
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
 
+
+from ..base.platform cimport tune
 
 cdef enum WorldKind:
     FOUR_STEPS
@@ -96,9 +98,9 @@ cdef inline void order_optimally(SearchState* search, const Leg* leg) noexcept n
     # The better the estimate, the closer the keys.
     order_by_buckets(search, leg.grid, 1.0 / ((1 + strategy.dives) * (1 + strategy.uses_landmarks)))
     search.scale, search.overestimate = strategy.scale, strategy.overestimate
-    if strategy.dives and not (strategy.uses_landmarks and leg.grid.landmarks.rounding):
+    if strategy.dives:
         # If the newest route is blocked, batches grow with the work, which keeps the ties followed
-        # in vain in proportion to it. Rounded potentials hide ties.
+        # in vain in proportion to it.
         search.dive_steps = strategy.steps
         search.dive_rate = 3.0 / (strategy.steps + 1)
 
@@ -131,7 +133,7 @@ cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
         side.estimate = NO_ESTIMATE
     elif leg.strategy.uses_landmarks and not hasty:
         side.estimate = LANDMARKS
-        init_landmarks(&side.landmarks, leg.grid, metric, targets.items, targets.size)
+        init_planar(&side.landmarks.planar, leg.grid, metric, targets.items, targets.size)
     # A box for each goal is slow, and only worth it where a close estimate lets the search dive.
     elif is_planar(leg.grid, metric) and (
         targets.size == 1 or not (leg.strategy.dives or hasty) or are_clustered(leg)
@@ -227,6 +229,8 @@ cdef inline bint use_tiles(Side* side, const Leg* leg, int64_t cells_work) noexc
         return False
     if leg.query.field != NULL:
         limit_cost(&side.search, leg)
+    if side.tile_world.landmarks != NULL:
+        side.search.batch_spread = 1.005  # the estimate is so close that the rest are seldom needed
     return True
 
 
@@ -259,6 +263,7 @@ cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     side.tile_world.nudging = False
     side.tile_world.scale = side.tile_world.slack = 0
     side.tile_world.opposite = NULL
+    side.tile_world.landmarks = NULL
     return launch_tiles(side, leg, sense, query.starts, query.start_count, 0)
 
 
@@ -269,6 +274,8 @@ cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) no
     reset_search(search)
     order_by_buckets(search, leg.grid, 1)
     side.estimate = BALANCED if side.tile_world.scale > 0 else NO_ESTIMATE
+    if side.tile_world.landmarks != NULL:
+        side.estimate = LANDMARKS
     if leg.query.field != NULL:
         limit_cost(search, leg)
     # A field's costs are to be those that tiles would have reached, to the bit.

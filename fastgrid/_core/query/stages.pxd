@@ -42,3 +42,6 @@ cdef Status begin(Job* job, const Graph* grid, const Query* query) noexcept nogi
 cdef Status resume(Job* job, int64_t budget) noexcept nogil
 cdef int64_t slice_for(const Job* job) noexcept nogil
 cdef int64_t expanded_by(const Job* job) noexcept nogil
+cdef void write_field(const Job* job, int64_t top, int64_t end) noexcept nogil
+cdef size_t job_bytes(const Job* job) noexcept nogil
+cdef void free_job(Job* job) noexcept nogil

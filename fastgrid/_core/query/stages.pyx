@@ -1,12 +1,14 @@
 """Runs a query on an array: the stages of the query, and the methods of each stage's search."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdlib cimport free
 
 from ..base.buffers cimport Cells, append
-from ..base.rounding cimport limit_of
+from ..base.rounding cimport Limit, limit_of, within
 from ..base.slices cimport SLICE
 from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
+from ..estimates.landmarks cimport Outlook
 from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.regions cimport region_of
 from ..search.labels cimport CHUNK, EXPANDED, FLOODED, Labels, decoded, list_expanded
@@ -15,7 +17,8 @@ from ..search.state cimport SearchState, least_key
 from ..worlds.cells cimport trace_steps
 from ..worlds.jumps cimport trace_jumps
 from ..worlds.tiles.handover cimport pour_chunk_back, pour_newest
-from ..worlds.tiles.lanes cimport ABREAST
+from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes
+from ..worlds.tiles.world cimport finish_rows
 from .both_ends cimport (
     cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, trace_meeting, trace_side,
 )
@@ -23,13 +26,13 @@ from .closest cimport guess_nearest, pick_nearest, start_picking
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .kernels cimport Kernels, best_kernels
 from .launch cimport (
-    TILE_WORLD, Leg, Side, launch_field_tiles, launch_handback, launch_handover, launch_jumps,
-    launch_steps,
+    TILE_WORLD, Leg, Side, free_side, launch_field_tiles, launch_handback, launch_handover,
+    launch_jumps, launch_steps, side_bytes,
 )
 from .options cimport DIJKSTRA, Options, Query
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
-    choose_strategy,
+    choose_strategy, wants_landmarks,
 )
 
 
@@ -42,6 +45,7 @@ cdef enum:
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
     MAZE_FILL = 21  # of a chunk's 32 cells; one-cell mazes and dense obstacles leave fewer open
     TILE_EFFORT = 64  # a visit, in cells' expansions
+    ONE_ENDED_SHARE = 32
     TURNS = 32  # a turn is this share of a side's work so far, which bounds how far it overshoots
 
 
@@ -109,7 +113,6 @@ cdef bint is_out_of_region(const Job* job) noexcept nogil:
 cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
     """Begin a search for the leg's targets."""
     cdef Leg* leg = &job.leg
-    cdef int64_t start = job.query.starts[0] if job.query.field == NULL else -1
     job.stage = stage
     leg.options = job.query.options
     if stage != SEEKING_GOALS:
@@ -117,7 +120,25 @@ cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
     if stage == FLOODING:
         leg.options.algorithm = DIJKSTRA
         leg.targets.size = 0
-    leg.strategy = choose_strategy(&job.grid, &leg.options, start, &leg.targets)
+    return plan_leg(job, -INFINITY)
+
+
+cdef Status plan_leg(Job* job, double known_cost) noexcept nogil:
+    """For routes that cost about what is expected or, if it is more, up to `known_cost`."""
+    cdef Leg* leg = &job.leg
+    cdef int64_t start = job.query.starts[0] if job.query.field == NULL else -1
+    cdef bint by_landmarks = wants_landmarks(&job.grid, &leg.options, start, &leg.targets)
+    cdef Outlook outlook
+    if by_landmarks:
+        outlook = kernels.init_landmarks(
+            &job.sides[0].landmarks, &job.grid, start, leg.targets.items, leg.targets.size,
+            known_cost,
+        )
+    leg.strategy = choose_strategy(
+        &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL, known_cost
+    )
+    if known_cost >= 0:
+        leg.strategy.holds_up_to = INFINITY
     leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
     return use_method(job, &leg.strategy.methods[0])
 
@@ -145,6 +166,8 @@ cdef Status found_no_route(Job* job, bint from_the_start) noexcept nogil:
     if method == HASTY_STEPS and (limited or options.closest):
         # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
         return give_way(job)
+    if limited and job.leg.limit.allowed > job.leg.strategy.holds_up_to:
+        return plan_leg(job, job.leg.limit.allowed)
     job.wasted += effort(job)
     if not options.closest:
         job.stage = DONE
@@ -188,6 +211,11 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
             status = trace_side(route, &job.sides[0], &job.grid, end)
         else:
             status = trace_steps(route, &search.dense, &job.grid, start, end)
+    if status == FINISHED and job.stage != PICKING_NEAREST and (
+        route.cost > job.leg.strategy.holds_up_to * job.leg.options.greed
+    ):
+        drop_route(route)
+        return plan_leg(job, route.cost)
     route.cost = min(route.cost, job.leg.limit.stated)
     route.expanded = expanded_by(job)
     route.reached = job.stage == SEEKING_GOALS
@@ -366,6 +394,8 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     cdef double bound
     if on_tiles:
         turn = sides[1].search.frontier.heap.size < sides[0].search.frontier.heap.size
+    if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
+        turn = ONE_ENDED_SHARE * (sides[1].search.expanded + ABREAST) < sides[0].search.expanded
     if before == 0:  # each side must have its labels before the other looks at them
         turn = 0
         status = kernels.advance(&sides[0], 0)
@@ -379,7 +409,9 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     if status != RUNNING and status != FINISHED:
         return status
     bound = cutoff(&job.leg, &job.meeting, on_tiles)
-    if status == RUNNING and least_key(&sides[0].search) + least_key(&sides[1].search) < bound:
+    if not job.leg.strategy.one_ended:
+        bound -= least_key(&sides[1].search)
+    if status == RUNNING and least_key(&sides[0].search) < bound:
         if on_tiles and sides[turn].tiling.spare_work <= 0:
             return give_way(job)
         return reach_checkpoint(job) if NEVER != job.checkpoint <= effort(job) else RUNNING
@@ -445,3 +477,33 @@ cdef Status resume(Job* job, int64_t budget) noexcept nogil:
 cdef int64_t slice_for(const Job* job) noexcept nogil:
     """How many expansions to make between looks at the clock."""
     return 8 * SLICE // max(job.grid.moves.count, 8)
+
+
+cdef void write_field(const Job* job, int64_t top, int64_t end) noexcept nogil:
+    """Complete these rows of a finished job's field."""
+    cdef const uint64_t* labels = job.sides[0].search.dense.cost
+    cdef double* costs = job.query.field
+    cdef Limit limit = job.leg.limit
+    cdef int64_t cell
+    if job.method[0] == TILES:
+        finish_rows(&job.sides[0].tiling.tiles, top, end, &limit)
+        return
+    for cell in range(top * job.grid.cols, end * job.grid.cols):
+        costs[cell] = within(&limit, decoded(labels[cell]))
+
+
+cdef size_t job_bytes(const Job* job) noexcept nogil:
+    return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
+        job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
+    ) + sizeof(Lanes) * (job.leg.lanes != NULL)
+
+
+cdef void free_job(Job* job) noexcept nogil:
+    free_side(&job.sides[0])
+    free_side(&job.sides[1])
+    free_lanes(job.leg.lanes)
+    drop_route(&job.route)
+    free(job.leg.targets.items)
+    free(job.enclosure.items)
+    free(job.explored.items)
+    free(job)

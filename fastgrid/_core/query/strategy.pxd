@@ -1,11 +1,15 @@
 # How to search: a pure function of the map's summary and the query, never of earlier queries.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
-from ..grid.graph cimport TIGHTEST, Graph, MoveSet, Summary, gap, is_open, row_of
-from ..grid.landmark_table cimport landmarks_hold
+from ..estimates.distance cimport box_round, distance_from
+from ..estimates.landmarks cimport Outlook, landmarks_serve
+from ..grid.graph cimport (
+    MOST_LISTED, TIGHTEST, Box, Graph, Metric, MoveSet, Summary, gap, is_open, row_of,
+)
 from ..worlds.tiles.store cimport SIDE
 from .options cimport ASTAR, GREEDY, Options
 
@@ -17,7 +21,6 @@ cdef enum:
     CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
     NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
     CELLS_FOR_A_GOAL = 1024  # jumps take each goal in; closer together, one is soon met anyway
-    MOST_LANDMARK_GOALS = 1024  # each is read for every query, and many leave no bound
 
 cdef enum Method:
     NO_METHOD
@@ -44,8 +47,10 @@ cdef struct Strategy:
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
     bint uses_landmarks
+    bint one_ended  # tiles search from the start, by the landmarks, and only a little from the goals
     double scale  # what a unit of length is estimated to cost,
     double overestimate  # and by how much in all that may be too high
+    double holds_up_to  # for dearer routes it may be too high by more
     bint dives  # so many routes tie that it pays to follow the newest
     bint exact_sums  # no cost within `max_cost` is rounded
     bint free_steps  # a step may add nothing to a sum
@@ -62,18 +67,48 @@ cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcep
     return rows + cols if grid.moves.compass == 4 else max(rows, cols)
 
 
+cdef inline double shortfall_on_the_way(
+    Strategy* strategy, const Graph* grid, int64_t start, const Cells* targets, double known_cost
+) noexcept nogil:
+    """That of the cheap cells which a straight route could take in, or one of the known cost."""
+    cdef const Summary* summary = &grid.summary
+    cdef const Metric* metric = &grid.moves.metrics[<int>TIGHTEST]
+    cdef Box[2] ends = [box_round(grid, &start, 1), box_round(grid, targets.items, targets.size)]
+    cdef double most_saved = summary.shortfall * grid.moves.longest
+    cdef double expected = max(known_cost, summary.floor * distance_from(
+        metric, grid, &ends[0], strategy.nearest
+    ))
+    cdef double shortfall = 0
+    cdef double by_way
+    cdef int index, cell
+    for index in range(grid.cheap.count):
+        cell = grid.cheap.cells[index]
+        if not grid.weights[cell] < summary.floor:
+            continue
+        by_way = summary.floor / limit_margin() * (
+            distance_from(metric, grid, &ends[0], cell) + distance_from(metric, grid, &ends[1], cell)
+        ) - most_saved
+        if by_way <= expected:
+            shortfall += <double>summary.floor - grid.weights[cell]
+        else:
+            strategy.holds_up_to = min(strategy.holds_up_to, by_way)
+    return min(shortfall, summary.shortfall)
+
+
 cdef inline void judge_costs(
-    Strategy* strategy, const Graph* grid, const Options* options
+    Strategy* strategy, const Graph* grid, const Options* options, double shortfall
 ) noexcept nogil:
     cdef const Summary* summary = &grid.summary
     cdef const MoveSet* moves = grid.moves
-    cdef double overestimate = summary.shortfall * moves.longest * limit_margin()
+    cdef double overestimate = shortfall * moves.longest * limit_margin()
     cdef double dearest_path = <double>summary.highest * moves.longest * grid.rows * grid.cols
     strategy.scale, strategy.overestimate = summary.lowest, 0
     if options.algorithm == ASTAR and (
         2 * overestimate < (summary.floor - summary.lowest) * moves.shortest * strategy.steps
     ):
         strategy.scale, strategy.overestimate = summary.floor, overestimate
+    else:
+        strategy.holds_up_to = INFINITY
     strategy.dives = (
         options.algorithm == ASTAR and summary.ties_likely and strategy.scale == summary.floor > 0
     )
@@ -85,35 +120,43 @@ cdef inline void judge_costs(
 
 
 cdef inline Strategy choose_strategy(
-    const Graph* grid, const Options* options, int64_t start, const Cells* targets
+    const Graph* grid, const Options* options, int64_t start, const Cells* targets,
+    const Outlook* outlook, double known_cost,
 ) noexcept nogil:
-    """`start` is -1 for a field. With no targets, the search covers all that it can reach."""
+    """`start` is -1 for a field. With no targets, the search covers all that it can reach.
+
+    `outlook` is that of the landmarks, or NULL. `known_cost` is that of an earlier route, or -inf.
+    """
     cdef const Summary* summary = &grid.summary
     cdef bint from_open = start < 0 or is_open(grid.weights[start])
     cdef bint any_world = not options.single_steps and options.algorithm != GREEDY
+    cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
+    cdef double shortfall = summary.shortfall
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
-    cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
-    cdef bint jumps, tiles
     cdef int64_t index, steps
+    cdef bint jumps = (
+        any_world and options.algorithm == ASTAR and grid.jumps.packed != NULL
+        and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
+    )
+    cdef bint tiles = (
+        any_world and from_open and (start < 0 or targets.size > 0) and grid.moves.is_mirrored
+        and min(grid.rows, grid.cols) >= NARROWEST_TILED
+    )
     strategy.steps = INT64_MAX if targets.size else 0
     for index in range(targets.size):
         steps = steps_apart(grid, start, targets.items[index])
         if steps < strategy.steps:
             strategy.nearest, strategy.steps = targets.items[index], steps
-    judge_costs(&strategy, grid, options)
-    strategy.uses_landmarks = (  # a wall has no potentials
-        landmarks_hold(&grid.landmarks) and options.algorithm == ASTAR and from_open
-        and options.heuristic == TIGHTEST and targets.size <= MOST_LANDMARK_GOALS
-    )
-    jumps = (
-        any_world and options.algorithm == ASTAR and grid.jumps.packed != NULL
-        and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
-    )
-    tiles = (
-        any_world and from_open and (start < 0 or targets.size > 0) and not strategy.uses_landmarks
-        and grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
-    )
+    strategy.holds_up_to = INFINITY
+    if jumps and 0 < grid.cheap.count <= MOST_LISTED:  # on even ground, routes are nearly straight
+        shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost)
+    judge_costs(&strategy, grid, options, shortfall)
+    strategy.uses_landmarks = outlook != NULL and not is_blank
+    # Shortcuts may leave so little of the bound that tiles do better from both ends.
+    strategy.one_ended = strategy.uses_landmarks and 4 * outlook.bound >= 3 * outlook.bound_before
+    if strategy.uses_landmarks:
+        strategy.holds_up_to = min(strategy.holds_up_to, outlook.holds_up_to)
 
     # Where greed would be no quicker, the optimum keeps its promise too.
     if options.algorithm == GREEDY or (
@@ -124,6 +167,8 @@ cdef inline Strategy choose_strategy(
     if jumps:
         if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
             strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
+        elif summary.lowest < summary.highest and summary.mostly_floor and not grid.is_private:
+            strategy.trial = CHEAPEST_TILES + 4 * strategy.steps
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps
@@ -137,6 +182,15 @@ cdef inline Strategy choose_strategy(
         method = then(then(then(then(method, TILES), HANDOVER), STEPS_AFTER_TILES), HANDBACK)
     then(then(method, STEPS), NO_METHOD)
     return strategy
+
+
+cdef inline bint wants_landmarks(
+    const Graph* grid, const Options* options, int64_t start, const Cells* targets
+) noexcept nogil:
+    return (  # a wall has no potentials
+        landmarks_serve(grid.landmarks, targets.size) and options.algorithm == ASTAR
+        and options.heuristic == TIGHTEST and is_open(grid.weights[start])
+    )
 
 
 cdef inline Method* then(Method* place, Method method) noexcept nogil:

@@ -179,6 +179,10 @@ cdef inline Status take_batch(SearchState* search, Estimate* estimate) noexcept 
             search.batch_key = search.frontier.level
         if ABREAST == 1 or search.batch_size >= ABREAST:
             return RUNNING
+        if search.batch_size > 0 and search.frontier.heap.size > 0 and (
+            search.frontier.heap.items[0].key > search.batch_key * search.batch_spread
+        ):
+            return RUNNING
 
 
 cdef inline void propose_again(SearchState* search, uint32_t node) noexcept nogil:

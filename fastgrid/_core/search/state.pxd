@@ -55,7 +55,8 @@ cdef struct SearchState:
 
     int batch_next
     int batch_size
-    double batch_key  # in strict order, the least
+    double batch_key  # in strict order, the least,
+    double batch_spread  # and how many times that the others may be
     Proposals proposals
 
     Labels* labels  # &dense, &table.labels, or a world's own
@@ -79,7 +80,7 @@ cdef inline void reset_search(SearchState* search) noexcept nogil:
     search.margin = step_margin()
     search.frozen = 0
     search.first_goal_wins = False
-    search.max_cost = search.bound = search.best_cost = INFINITY
+    search.max_cost = search.bound = search.best_cost = search.batch_spread = INFINITY
     search.best_node = search.watched_goal = -1
     search.expanded = search.frontier.opened = 0
     search.batch_next = search.batch_size = search.proposals.count = 0

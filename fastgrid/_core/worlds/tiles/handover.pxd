@@ -15,7 +15,7 @@ from ...search.state cimport SearchState
 from .store cimport (
     SIDE, TILE_CELLS, Tile, TileStore, blank_tile, cost_in, forget_newest, left_of, tile_at, top_of,
 )
-from .world cimport TileWorld
+from .world cimport TileWorld, is_balanced
 
 
 cdef inline void mark_frontier(TileStore* tiles, const Labels* waiting) noexcept nogil:
@@ -112,7 +112,7 @@ cdef inline bint pour_chunk_back(
             tiles.tiles[node].is_unsettled = True
             for cell in range(first, end):
                 key = decoded(labels[cell])
-                if world.scale > 0:
+                if is_balanced(world):
                     key = max(key + world.scale * balanced_distance(world.estimate, cell), 0.0)
                 propose(&search.proposals, node, 0, key, states[cell] & PENDING != 0)
         first = end

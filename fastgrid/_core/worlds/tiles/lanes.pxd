@@ -45,6 +45,7 @@ cdef struct Lanes:
     double plane_lengths[MOST_PLANES]
     int plane_offsets[MOST_PLANES]  # from one of a step's cells to the other; 0 if only one pays
     const MoveSet* moves
+    int in_use  # a bit for each lane with a tile of its own
     bint diagonals
     bint any_barred
     void* memory

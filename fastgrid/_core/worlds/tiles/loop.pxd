@@ -1,26 +1,30 @@
 # The loop over tiles. They work out their own keys, so it needs no estimate.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.string cimport memset
 
-from ...base.platform cimport double_of, rarely
+from ...base.platform cimport double_of, prefetch, rarely, trailing_zeros
 from ...base.rounding cimport tie_bits
 from ...base.status cimport NO_MEMORY, RUNNING, Status
 from ...base.vectors cimport (
     add, below, f64x4, from_lanes, greater, lane_bits, lesser, load, multiply, select, splat, store,
     subtract, subtract_bits, without,
 )
-from ...estimates.balanced cimport BalancedEstimate, balanced_distances
+from ...estimates.balanced cimport BalancedEstimate, balanced_distances, distances_to_box
 from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
-from ...grid.graph cimport Graph
+from ...estimates.landmarks cimport LandmarkEstimate
+from ...grid.graph cimport Graph, Span
+from ...grid.landmark_table cimport potentials, quanta_from_cell
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
 from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, total_of
 from .loading cimport (
-    arrival, first_of_part, load_tiles, neighbour_in, prefetch_weights, price_steps, save_tiles,
+    arrival, first_of_part, has_rim_inside, load_tiles, neighbour_in, prefetch_weights, price_steps,
+    save_tiles,
 )
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, no_tile, top_of
 from .sweep cimport nudged, settle
@@ -90,8 +94,63 @@ cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept no
     return index - 1 if direction > 0 else SIDE - index
 
 
+cdef inline void look_up_rim(
+    const TileWorld* world, const Placement* places, int gaining, int drow, int dcol, double* bounds
+) noexcept nogil:
+    """The landmarks' quanta along one side or corner of the rim, in the lanes that have a bit."""
+    cdef const LandmarkEstimate* estimate = world.landmarks
+    cdef const Graph* grid = estimate.grid
+    cdef int64_t lanes = estimate.landmarks.lanes
+    cdef const Placement* place
+    cdef const uint16_t* entries
+    cdef Span target = estimate.target
+    cdef int64_t row, col, count, stride, first, way, index
+    cdef int lane
+    memset(bounds, 0, SIDE * ABREAST * sizeof(double))
+    while gaining:
+        lane = trailing_zeros(gaining)
+        gaining &= gaining - 1
+        place = &places[lane]
+        row = place.top + (from_tile_edge(first_of_part(drow), place.down) if drow else 0)
+        col = place.left + (from_tile_edge(first_of_part(dcol), place.across) if dcol else 0)
+        count, stride, way = 1, 0, 1
+        if drow == 0:
+            count, stride, way = min(SIDE, grid.rows - row), grid.cols * lanes, place.down
+        elif dcol == 0:
+            count, stride, way = min(SIDE, grid.cols - col), lanes, place.across
+        first = lane + ABREAST * (SIDE - 1) * (way < 0)
+        entries = potentials(estimate.landmarks, row * grid.cols + col)
+        for index in range(count):
+            bounds[first + ABREAST * way * index] = quanta_from_cell(entries, &target)
+            entries += stride
+
+
+cdef inline void prefetch_rim(
+    const LandmarkEstimate* estimate, const Placement* place
+) noexcept nogil:
+    """The entries on the two sides that the search is heading for."""
+    cdef const Graph* grid = estimate.grid
+    cdef int64_t row = place.top + (SIDE if place.down > 0 else -1)
+    cdef int64_t col = place.left + (SIDE if place.across > 0 else -1)
+    cdef int index
+    if has_rim_inside(grid, place):
+        for index in range(SIDE):
+            prefetch(potentials(estimate.landmarks, (place.top + index) * grid.cols + col))
+        for index in range(SIDE // 2):
+            prefetch(potentials(estimate.landmarks, row * grid.cols + place.left + 2 * index))
+
+
+cdef inline f64x4 landmark_costs(
+    const LandmarkEstimate* estimate, f64x4 quanta, f64x4 weights
+) noexcept nogil:
+    return subtract(
+        add(multiply(quanta, splat(estimate.quantum)), splat(estimate.offset)),
+        multiply(weights, splat(estimate.end_share)),
+    )
+
+
 cdef inline f64x4 offer(
-    const TileWorld* world, const f64x4* frame, int drow, int dcol
+    const TileWorld* world, const Placement* places, const f64x4* frame, int drow, int dcol
 ) noexcept nogil:
     """Step out into one side or corner of the rim, and give the least key among its cells that
     improve. `frame` is the row and column of the lanes' first cell, and the steps to the next."""
@@ -104,8 +163,9 @@ cdef inline f64x4 offer(
     cdef f64x4 slack = splat(world.slack)
     cdef f64x4 cost, old, rows, cols
     cdef f64x4 improved[SIDE]
+    cdef double[SIDE * ABREAST] bounds
     cdef BalancedEstimate estimate
-    cdef int index
+    cdef int index, gaining
     for index in range(count):
         cost = lesser(arrival(lanes, at, -drow, -dcol), splat(INFINITY))
         if lanes.diagonals and index > 0:
@@ -119,15 +179,28 @@ cdef inline f64x4 offer(
         improved[index] = select(below(add(cost, slack), old), cost, splat(INFINITY))
         least = lesser(improved[index], least)
         at += along_rows * DOWN + along_cols * ACROSS
-    if world.scale == 0 or not lane_bits(below(least, splat(INFINITY))):
+    gaining = lane_bits(below(least, splat(INFINITY))) & lanes.in_use
+    if not gaining or world.scale == 0 and world.landmarks == NULL:
         return least
+    if world.landmarks != NULL:
+        look_up_rim(world, places, gaining, drow, dcol, bounds)
     estimate = world.estimate[0]
     rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
     cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
     least = splat(INFINITY)
+    at = first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
     for index in range(count):
-        cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
+        if world.landmarks == NULL:
+            cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
+        else:
+            cost = greater(
+                landmark_costs(world.landmarks, load(&bounds[ABREAST * index]), load(&lanes.weights[at])),
+                multiply(
+                    splat(world.scale), distances_to_box(&estimate.ahead, estimate.metric, rows, cols)
+                ),
+            )
         least = lesser(add(improved[index], cost), least)
+        at += along_rows * DOWN + along_cols * ACROSS
         if along_rows:
             rows = add(rows, frame[2])
         else:
@@ -142,7 +215,7 @@ cdef inline void offer_to(
     cdef double[ABREAST] keys
     cdef int lane
     # Keys that differ only by rounding become equal, so that the newest goes first.
-    store(keys, without(splat(double_of(tie_bits())), offer(world, frame, drow, dcol)))
+    store(keys, without(splat(double_of(tie_bits())), offer(world, places, frame, drow, dcol)))
     for lane in range(ABREAST):
         offers[neighbour_in(lane, &places[lane], drow, dcol)] = keys[lane]
 
@@ -196,9 +269,12 @@ cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count
     cdef f64x4 frame[4]
     cdef int64_t reached, work
     cdef int lane
+    lanes.in_use = (1 << count) - 1
     for lane in range(ABREAST):
         prefetch_weights(grid, &places[lane])
         face_the_search(&places[lane], &visits.neighbourhoods[9 * lane])
+        if world.landmarks != NULL:
+            prefetch_rim(world.landmarks, &places[lane])
     load_tiles(lanes.costs, visits.neighbourhoods, places)
     price_steps(lanes, grid, places)
     reached = count_reached(lanes, count)

@@ -12,6 +12,7 @@ from ...base.buffers cimport Cells, append
 from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
 from ...estimates.balanced cimport BalancedEstimate, balanced_distance
+from ...estimates.landmarks cimport LandmarkEstimate
 from ...grid.graph cimport Summary, row_of
 from ...search.labels cimport Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
@@ -43,7 +44,8 @@ cdef struct TileWorld:
     bint nudging
     double slack  # a neighbour is not filed for a smaller gain, which may be mere rounding
     const BalancedEstimate* estimate
-    double scale  # 0 for no estimate
+    double scale  # 0 for none
+    const LandmarkEstimate* landmarks  # if not NULL, the estimate is of the cost ahead alone
     const TileStore* opposite  # the search from the other end, or NULL
     Meeting* meeting
     int owner  # when threads share a field: which tiles are this search's,
@@ -60,6 +62,10 @@ cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
 cdef inline int64_t first_credit(int64_t cells_work) noexcept nogil:
     """For tiles that begin, or begin again after this many cells' expansions."""
     return FIRST_WORK + cells_work * WORK_OF_CELLS // (SIDE * PATIENCE)
+
+
+cdef inline bint is_balanced(const TileWorld* world) noexcept nogil:
+    return world.scale > 0 and world.landmarks == NULL
 
 
 cdef inline bint mail(Cells* box, int64_t node, double key) noexcept nogil:
@@ -85,7 +91,7 @@ cdef inline bint seed_tile(
     if tile.costs == NULL:
         if blank_tile(tiles, node) == NULL or not reserve(&search.proposals, 1):
             return False
-        if world.scale > 0:  # low enough for any other seed in this tile
+        if is_balanced(world):  # low enough for any other seed in this tile
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
         propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
     cost_in(tile, row, col)[0] = cost

@@ -1,0 +1,35 @@
+from libc.stdint cimport int64_t
+
+from ..grid.graph cimport Edit, Landmarks, Shortcuts
+from ..query.options cimport Query
+from ..query.stages cimport Job
+from .terrain cimport Terrain
+
+
+cdef class Preparation:
+    cdef Landmarks landmarks
+    cdef Shortcuts shortcuts
+    cdef Terrain baseline  # the least that each cell has cost since prepare()
+    cdef object sources, table  # the arrays behind the pointers
+    cdef const int64_t* source_cells
+    cdef int64_t regions  # each has a source for every lane
+    cdef bint is_symmetric  # for any weights
+    cdef bint both_ways  # for the lane that is being measured
+    cdef float uniform_weight  # that of every open cell in the baseline, or NaN
+    cdef int64_t cheapened  # cells in this edit,
+    cdef int64_t cheapened_before  # and in others since measuring last began
+    # Measuring again.
+    cdef Job* job  # NULL while there is no need
+    cdef double* field
+    cdef int lane
+    cdef int64_t top  # of the next row to write, or -1 while the field is searched
+    cdef bint was_rounded
+    cdef void on_edit(self, const Edit* edit) noexcept
+    cdef void after_edit(self, int64_t cells) noexcept
+    cdef bint begin_lane(self, int lane) noexcept
+    cdef bint measure(self, int64_t budget) noexcept
+    cdef void stop_measuring(self) noexcept
+    cdef void use_lane(self, int lane, bint used) noexcept
+    cdef Query query_for(self, int lane, double* field) noexcept
+    cdef int64_t rewrite_row(self) noexcept
+    cdef size_t size(self) except? 0

@@ -1,0 +1,236 @@
+"""What prepare() builds, and keeping it in use across edits.
+
+A cell that becomes cheaper joins a shortcut at once. When those mount up, later edits measure the
+landmarks again, each a little, and then the shortcuts are dropped. Queries take no part in that,
+as their paths must not depend on the queries before them.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, NAN
+from libc.stdint cimport INT64_MAX, int64_t, uint16_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+import numpy as np
+
+from ..base.buffers cimport data_of
+from ..base.crew cimport heed_interrupts
+from ..base.slices cimport SLICE, raise_for
+from ..base.status cimport FINISHED, RUNNING, Status
+from ..grid.graph cimport (
+    MAX_LANES, MOST_SHORTCUTS, TIGHTEST, Edit, Graph, Landmarks, Shortcuts, is_open,
+)
+from ..grid.landmark_table cimport NO_BOUND
+from ..grid.shortcuts cimport (
+    add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
+)
+from ..query.kernels cimport Kernels, best_kernels
+from ..query.options cimport DIJKSTRA, Options, Query
+from ..query.stages cimport Job, begin, free_job, job_bytes, resume, write_field
+from .terrain cimport Terrain
+from .workspace cimport Workspace
+
+
+cdef enum:
+    BAND_CELLS = 1 << 18  # written between looks for Ctrl-C
+    TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # the rest of the room is for those made meanwhile
+    TOLERATED_SHARE = 256  # of the map's cells, in shortcuts
+    SWEEPING_SHARE = 64  # an edit that cheapens more of the map is not worth following
+    # What an edit gives to measuring, in cells' expansions:
+    FIELD_SHARE = 8  # one for this many cells of the map,
+    MOST_FOR_AN_EDIT = 1 << 16  # up to about half a millisecond,
+    FOR_A_CELL = 4  # and this many for each cell of its own
+
+cdef const Kernels* kernels = best_kernels()
+MOST_LANES = MAX_LANES
+
+
+def bytes_needed(int64_t rows, int64_t cols, int lanes):
+    return rows * cols * (lanes * sizeof(uint16_t) + sizeof(float))
+
+
+@cython.final
+cdef class Preparation:
+    """An empty table, for `baseline`, which it takes over. `sources` has a row for each lane."""
+
+    def __cinit__(
+        self, Terrain baseline not None, sources, double quantum, bint is_symmetric,
+        double end_share,
+    ):
+        cdef const Graph* grid = &baseline.grid
+        cdef int lane
+        self.baseline, self.sources, self.is_symmetric = baseline, sources, is_symmetric
+        self.source_cells, self.regions = <const int64_t*>data_of(sources), sources.shape[1]
+        baseline.drop_jumps()
+        self.uniform_weight = (
+            grid.summary.lowest if grid.summary.highest <= grid.summary.lowest else NAN
+        )
+        self.both_ways = is_symmetric or grid.moves.two_way and (
+            self.uniform_weight == self.uniform_weight
+        )
+        # Its start is a multiple of a vector's size, so that no cell's entries straddle cache lines.
+        self.table = np.zeros(grid.rows * grid.cols * len(sources) + 2 * MAX_LANES, np.uint16)
+        self.landmarks.table = <uint16_t*>((<size_t>data_of(self.table) + 31) // 32 * 32)
+        self.landmarks.lanes = len(sources)
+        self.landmarks.quantum, self.landmarks.end_share = quantum, end_share
+        self.landmarks.lowest = grid.summary.lowest
+        self.landmarks.shortcuts = &self.shortcuts
+        for lane in range(self.landmarks.lanes):
+            self.use_lane(lane, True)
+
+    def __dealloc__(self):
+        self.stop_measuring()
+
+    def measure_lane(self, int lane, plane, costs):
+        """Write a lane's entries to a plane, for `interleave`, by way of a field."""
+        cdef Query query = self.query_for(lane, <double*>data_of(costs))
+        cdef uint16_t* entries = <uint16_t*>data_of(plane)
+        cdef const Graph* grid = &self.baseline.grid
+        cdef Workspace workspace = self.baseline.pool.take()
+        cdef int64_t band = BAND_CELLS // grid.cols + 1
+        cdef int64_t top
+        raise_for(begin(workspace.job, grid, &query))
+        workspace.run(INT64_MAX)
+        for top in range(0, grid.rows, band):
+            with nogil:
+                write_field(workspace.job, top, min(top + band, grid.rows))
+                self.landmarks.rounding[lane] |= kernels.quantise(
+                    grid, query.field, self.landmarks.quantum, entries + top * grid.cols,
+                    top * grid.cols, min(top + band, grid.rows) * grid.cols,
+                )
+            heed_interrupts()
+        self.baseline.pool.give_back(workspace)
+
+    def interleave(self, planes, int first_lane, int64_t count, int64_t first):
+        """Copy `count` cells of 8 planes into 8 lanes of the table."""
+        cdef const uint16_t* source = <const uint16_t*>data_of(planes)
+        cdef uint16_t* target = self.landmarks.table + first_lane
+        cdef int64_t size = planes.shape[1]
+        cdef int64_t lanes = self.landmarks.lanes
+        cdef int64_t cell, lane
+        with nogil:
+            for cell in range(first, min(first + count, size)):
+                for lane in range(8):
+                    target[cell * lanes + lane] = source[lane * size + cell]
+
+    cdef void use_lane(self, int lane, bint used) noexcept:
+        self.landmarks.rises[lane] = NO_BOUND * (used and (self.both_ways or lane % 2 == 0))
+        self.landmarks.falls[lane] = NO_BOUND * (used and (self.both_ways or lane % 2 == 1))
+
+    cdef Query query_for(self, int lane, double* field) noexcept:
+        """Where one field cannot bound both ways, a landmark has two: from it, and to it."""
+        cdef bint backwards = not self.both_ways and lane % 2 == 1
+        return Query(
+            self.source_cells + (lane if self.both_ways else lane // 2) * self.regions, self.regions,
+            NULL, 0, Options(DIJKSTRA, TIGHTEST, 1, INFINITY, False, backwards, False), field,
+        )
+
+    cdef size_t size(self) except? 0:
+        cdef const Graph* grid = &self.baseline.grid
+        cdef size_t total = bytes_needed(grid.rows, grid.cols, self.landmarks.lanes)
+        if self.job != NULL:
+            total += job_bytes(self.job) + grid.rows * grid.cols * sizeof(double)
+        return total + sizeof(Shortcuts)
+
+    cdef void on_edit(self, const Edit* edit) noexcept:
+        """after_edit must follow."""
+        cdef const Graph* grid = &self.baseline.grid
+        if not is_open(edit.new) or edit.new >= grid.weights[edit.cell]:
+            return
+        (<float*>grid.weights)[edit.cell] = edit.new
+        self.landmarks.lowest = min(self.landmarks.lowest, edit.new)
+        if edit.new != self.uniform_weight:
+            self.uniform_weight = NAN
+        self.cheapened += 1
+        if self.cheapened <= 64 + grid.rows * grid.cols // SWEEPING_SHARE:
+            add_to_shortcuts(&self.landmarks, grid, edit.cell)
+        else:
+            cover_the_map(&self.shortcuts, grid)
+
+    cdef void after_edit(self, int64_t cells) noexcept:
+        cdef const Graph* grid = &self.baseline.grid
+        cdef int64_t size = grid.rows * grid.cols
+        cdef bint changed = self.cheapened > 0
+        self.cheapened_before += self.cheapened
+        self.cheapened = 0
+        if self.job == NULL and (
+            self.shortcuts.count > TOLERATED_SHORTCUTS
+            or self.cheapened_before > 16 * TOLERATED_SHORTCUTS + size // TOLERATED_SHARE
+        ):
+            self.job = <Job*>calloc(1, sizeof(Job))
+            self.field = <double*>malloc(size * sizeof(double))
+            if self.job != NULL and self.field != NULL and self.begin_lane(0):
+                memset(self.shortcuts.is_new, 0, MOST_SHORTCUTS)
+                self.cheapened_before = 0
+            else:  # without the memory, the shortcuts still hold
+                self.stop_measuring()
+        if self.job != NULL:
+            changed |= self.measure(
+                min(size // FIELD_SHARE + 1, MOST_FOR_AN_EDIT) + FOR_A_CELL * cells
+            )
+        if changed:
+            link_shortcuts(&self.landmarks, grid)
+
+    cdef bint begin_lane(self, int lane) noexcept:
+        self.both_ways &= self.is_symmetric or self.uniform_weight == self.uniform_weight
+        cdef Query query = self.query_for(lane, self.field)
+        self.lane, self.top = lane, -1
+        return begin(self.job, &self.baseline.grid, &query) == RUNNING
+
+    cdef bint measure(self, int64_t budget) noexcept:
+        """Go on with it, and say whether the bounds between shortcuts are out of date.
+
+        The baseline may change meanwhile, but only in shortcuts that are new and so will be kept.
+        """
+        cdef const Graph* grid = &self.baseline.grid
+        cdef bint changed = False
+        cdef Status status = RUNNING
+        while budget > 0 and self.job != NULL:
+            if self.top < 0:
+                status = resume(self.job, min(budget, SLICE))
+                budget -= SLICE
+                if status == FINISHED:
+                    self.use_lane(self.lane, False)
+                    forget_lane(&self.shortcuts, self.lane)
+                    self.landmarks.rounding[self.lane], self.was_rounded = 1, False
+                    self.top, changed = 0, True
+                elif status != RUNNING:
+                    self.stop_measuring()
+            elif self.top < grid.rows:
+                budget -= self.rewrite_row() // 2
+                changed |= self.top == grid.rows
+            elif self.lane + 1 == self.landmarks.lanes:
+                drop_old_shortcuts(&self.shortcuts)
+                self.stop_measuring()
+                changed = True
+            elif not self.begin_lane(self.lane + 1):
+                self.stop_measuring()
+        return changed
+
+    cdef int64_t rewrite_row(self) noexcept:
+        """The next row of the lane that has been searched. Returns how many cells that took."""
+        cdef const Graph* grid = &self.baseline.grid
+        cdef Landmarks* landmarks = &self.landmarks
+        cdef int64_t end = (self.top + 1) * grid.cols
+        cdef uint16_t[256] entries
+        cdef int64_t first, cell, taken_in
+        write_field(self.job, self.top, self.top + 1)
+        for first from end - grid.cols <= first < end by 256:
+            self.was_rounded |= kernels.quantise(
+                grid, self.field, landmarks.quantum, entries, first, min(first + 256, end)
+            )
+            for cell in range(first, min(first + 256, end)):
+                landmarks.table[cell * landmarks.lanes + self.lane] = entries[cell - first]
+        self.use_lane(self.lane, True)  # so that its pockets are noticed
+        taken_in = take_in_row(landmarks, grid, self.top)
+        self.top += 1
+        self.use_lane(self.lane, self.top == grid.rows)
+        if self.top == grid.rows:
+            landmarks.rounding[self.lane] = self.was_rounded
+        return grid.cols + taken_in + self.shortcuts.count + 2
+
+    cdef void stop_measuring(self) noexcept:
+        if self.job != NULL:
+            free_job(self.job)
+        free(self.field)
+        self.job, self.field = NULL, NULL

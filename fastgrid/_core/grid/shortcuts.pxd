@@ -1,0 +1,169 @@
+# Shortcuts: the places that have become cheaper since the landmarks were measured.
+#
+# Away from them a route costs no less than it did, so the landmarks still bound each stretch from
+# one to the next. Crossing one is taken to be free. That holds for any edit, and it weakens only
+# the estimates of the queries that pass nearby.
+
+from libc.stdint cimport int64_t, uint16_t
+
+from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
+from .graph cimport (
+    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, Place, Shortcuts, gap_between,
+    measure, row_of, wrapped,
+)
+from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
+
+
+cdef inline uint16_t added(uint16_t a, uint16_t b) noexcept nogil:
+    return a + min(b, <uint16_t>~a)
+
+
+cdef inline void place_cell(
+    Place* place, const Landmarks* landmarks, const Graph* grid, int64_t cell
+) noexcept nogil:
+    cdef int64_t row = row_of(grid, cell)
+    cdef int64_t col = cell - row * grid.cols
+    empty_span(&place.span)
+    place.box = Box(row, row, col, col)
+    place.by_pocket = take_in_cell(&place.span, landmarks, grid, cell)
+
+
+cdef inline uint16_t quanta_apart(
+    const Landmarks* landmarks, const Graph* grid, const Place* source, const Place* target
+) noexcept nogil:
+    """A bound on a stretch from one place to another that takes no shortcut on the way."""
+    cdef const Box* a = &source.box
+    cdef const Box* b = &target.box
+    cdef int64_t margins = 2 * grid.moves.reach  # a shortcut takes in the steps to and from it
+    cdef int64_t rows = gap_between(a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows)
+    cdef int64_t cols = gap_between(a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols)
+    cdef uint16_t quanta = quanta_between(landmarks, &source.span, &target.span)
+    if max(rows, cols) <= margins:
+        return 0
+    if source.by_pocket and target.by_pocket:  # it may be the same pocket
+        return <uint16_t>min(<double>quanta, landmarks.lowest / landmarks.quantum * measure(
+            &grid.moves.metrics[<int>TIGHTEST], max(rows - margins, 0), max(cols - margins, 0)
+        ))
+    return quanta
+
+
+cdef inline void lead_on(
+    uint16_t* bounds, uint16_t first_leg, const Shortcuts* shortcuts, int middle
+) noexcept nogil:
+    """Lower a bound for each shortcut to that by way of one which is this far."""
+    cdef u16x16 by_way
+    cdef int target
+    for target from 0 <= target < shortcuts.count by 16:
+        by_way = add16(splat16(first_leg), load16(&shortcuts.apart[middle][target]))
+        store16(bounds + target, lesser16(load16(bounds + target), by_way))
+
+
+cdef inline void link_shortcuts(const Landmarks* landmarks, const Graph* grid) noexcept nogil:
+    """Work out the bounds between them, by way of each other, with Floyd and Warshall's method."""
+    cdef Shortcuts* shortcuts = landmarks.shortcuts
+    cdef int count = shortcuts.count
+    cdef int source, middle, target
+    for source in range(count):
+        for target in range(count):
+            shortcuts.apart[source][target] = quanta_apart(
+                landmarks, grid, &shortcuts.places[source], &shortcuts.places[target]
+            )
+    for middle in range(count):
+        for source in range(count):
+            lead_on(shortcuts.apart[source], shortcuts.apart[source][middle], shortcuts, middle)
+
+
+cdef inline int64_t growth_for(const Box* box, int64_t row, int64_t col) noexcept nogil:
+    """How much wider and higher a box would be with this cell in it."""
+    return max(box.top - row, row - box.bottom, 0) + max(box.left - col, col - box.right, 0)
+
+
+cdef inline int shortcut_for(Shortcuts* shortcuts, int64_t row, int64_t col) noexcept nogil:
+    """The one that a cell touches, or a new one or, if there is no room, the nearest."""
+    cdef int nearest = shortcuts.latest
+    cdef int index
+    if shortcuts.count and growth_for(&shortcuts.places[nearest].box, row, col) > 2:
+        for index in range(shortcuts.count):
+            if growth_for(&shortcuts.places[index].box, row, col) < growth_for(
+                &shortcuts.places[nearest].box, row, col
+            ):
+                nearest = index
+    if shortcuts.count == 0 or shortcuts.count < MOST_SHORTCUTS and (
+        growth_for(&shortcuts.places[nearest].box, row, col) > 2
+    ):
+        nearest = shortcuts.count
+        shortcuts.count += 1
+        empty_span(&shortcuts.places[nearest].span)
+        shortcuts.places[nearest].box = Box(row, row, col, col)
+        shortcuts.places[nearest].by_pocket = False
+    shortcuts.latest = nearest
+    return nearest
+
+
+cdef inline void take_in(
+    Place* place, const Landmarks* landmarks, const Graph* grid, int64_t row, int64_t col
+) noexcept nogil:
+    row = wrapped(row, grid.rows, grid.moves.wrap_rows)
+    col = wrapped(col, grid.cols, grid.moves.wrap_cols)
+    if row >= 0 and col >= 0:
+        place.by_pocket |= take_in_cell(&place.span, landmarks, grid, row * grid.cols + col)
+
+
+cdef inline void add_to_shortcuts(
+    const Landmarks* landmarks, const Graph* grid, int64_t cell
+) noexcept nogil:
+    """link_shortcuts must follow."""
+    cdef int64_t row = row_of(grid, cell)
+    cdef int64_t col = cell - row * grid.cols
+    cdef int index = shortcut_for(landmarks.shortcuts, row, col)
+    cdef Place* place = &landmarks.shortcuts.places[index]
+    cdef Box box = place.box
+    cdef int move, sense
+    landmarks.shortcuts.is_new[index] = True
+    place.box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+    take_in(place, landmarks, grid, row, col)
+    for sense in range(1 if grid.moves.two_way else -1, 2, 2):
+        for move in range(grid.moves.count):
+            take_in(
+                place, landmarks, grid, row + sense * grid.moves.steps[move].drow,
+                col + sense * grid.moves.steps[move].dcol,
+            )
+
+
+cdef inline void cover_the_map(Shortcuts* shortcuts, const Graph* grid) noexcept nogil:
+    """One shortcut in place of all, which leaves the landmarks nothing to say."""
+    shortcuts.count, shortcuts.latest, shortcuts.is_new[0] = 1, 0, True
+    shortcuts.places[0].box = Box(0, grid.rows - 1, 0, grid.cols - 1)
+    widen_span(&shortcuts.places[0].span, splat16(0), splat16(NO_BOUND))
+
+
+cdef inline int64_t take_in_row(
+    const Landmarks* landmarks, const Graph* grid, int64_t row
+) noexcept nogil:
+    """Follow a change to a row of the table. Returns how many cells it read."""
+    cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
+    cdef int64_t count = 0
+    cdef const Box* box
+    cdef int64_t index, col
+    for index in range(landmarks.shortcuts.count):
+        box = &landmarks.shortcuts.places[index].box
+        if gap_between(row, row, box.top, box.bottom, grid.rows, grid.moves.wrap_rows) <= reach:
+            for col in range(box.left - reach, box.right + reach + 1):
+                take_in(&landmarks.shortcuts.places[index], landmarks, grid, row, col)
+                count += 1
+    return count
+
+
+cdef inline void forget_lane(Shortcuts* shortcuts, int lane) noexcept nogil:
+    cdef int index
+    for index in range(shortcuts.count):
+        shortcuts.places[index].span.low[lane], shortcuts.places[index].span.high[lane] = NO_BOUND, 0
+
+
+cdef inline void drop_old_shortcuts(Shortcuts* shortcuts) noexcept nogil:
+    cdef int kept = 0
+    cdef int index
+    for index in range(shortcuts.count):
+        shortcuts.places[kept] = shortcuts.places[index]
+        kept += shortcuts.is_new[index]
+    shortcuts.count, shortcuts.latest = kept, 0
