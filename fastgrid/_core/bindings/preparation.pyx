@@ -135,6 +135,7 @@ cdef class Preparation:
     cdef void on_edit(self, const Edit* edit) noexcept:
         """after_edit must follow."""
         cdef const Graph* grid = &self.baseline.grid
+        cdef bint was_wall = not is_open(grid.weights[edit.cell])
         if not is_open(edit.new) or edit.new >= grid.weights[edit.cell]:
             return
         (<float*>grid.weights)[edit.cell] = edit.new
@@ -143,7 +144,7 @@ cdef class Preparation:
             self.uniform_weight = NAN
         self.cheapened += 1
         if self.cheapened <= 64 + grid.rows * grid.cols // SWEEPING_SHARE:
-            add_to_shortcuts(&self.landmarks, grid, edit.cell)
+            add_to_shortcuts(&self.landmarks, grid, edit.cell, was_wall)
         else:
             cover_the_map(&self.shortcuts, grid)
 

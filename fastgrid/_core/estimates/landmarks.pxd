@@ -12,19 +12,27 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t
 from ..base.vectors cimport add16, excess16, greatest16, lesser16, load16, splat16, u16x16
 from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span
 from ..grid.landmark_table cimport (
-    NO_BOUND, empty_span, potentials, quanta_between, quanta_from_cell, ready_target, widen_span,
+    NO_BOUND, empty_span, potentials, quanta_between, quanta_from_cell, quanta_to, ready_target,
+    widen_span,
 )
 from ..grid.shortcuts cimport added, lead_on, place_cell, quanta_apart
 from .distance cimport PlanarEstimate
 
 
 cdef enum:
+    MOST_TARGETS = 32
     MOST_PAIRS = 4096  # of a goal and a shortcut, or the start; each is measured for every query
     EXPECTED_EXCESS = 16  # a route seldom costs more than the bound and one part in this many
 
 
+# The goals, and the shortcuts that may lead to them. Those that do not fit share the last entry.
+cdef struct Targets:
+    int count
+    Span spans[MOST_TARGETS]
+    uint16_t onwards[MOST_TARGETS]  # a bound from each to the goals
+
 cdef struct LandmarkEstimate:
-    Span target
+    const Targets* targets
     PlanarEstimate planar
     const Graph* grid
     const Landmarks* landmarks
@@ -43,21 +51,55 @@ cdef inline bint landmarks_serve(const Landmarks* landmarks, int64_t goals) noex
     return landmarks != NULL and 0 < goals * (1 + landmarks.shortcuts.count) <= MOST_PAIRS
 
 
+cdef inline uint16_t quanta_to_goals(const Targets* targets, const uint16_t* cell) noexcept nogil:
+    cdef int least = quanta_from_cell(cell, &targets.spans[0]) + targets.onwards[0]
+    cdef int index
+    for index in range(1, targets.count):
+        least = min(least, quanta_from_cell(cell, &targets.spans[index]) + targets.onwards[index])
+    return min(least, NO_BOUND)
+
+
 cdef inline double landmark_cost(const LandmarkEstimate* estimate, uint32_t cell) noexcept nogil:
-    cdef double cost = estimate.offset + estimate.quantum * quanta_from_cell(
-        potentials(estimate.landmarks, cell), &estimate.target
+    cdef double cost = estimate.offset + estimate.quantum * quanta_to_goals(
+        estimate.targets, potentials(estimate.landmarks, cell)
     )
     if estimate.end_share != 0:
         cost -= estimate.end_share * estimate.grid.weights[cell]
     return cost
 
 
-cdef inline void aim_at(Span* target, const Span* span, uint16_t onwards) noexcept nogil:
-    """Cover a place from which the goals are at least this many quanta further."""
+cdef inline void cover(Span* target, const Span* span, uint16_t onwards) noexcept nogil:
+    """Make one target stand for another place too, from which the goals are this much further."""
     widen_span(
         target, add16(load16(span.low), splat16(onwards)),
         excess16(load16(span.high), splat16(onwards)),
     )
+
+
+cdef inline void aim_at(Targets* targets, const Span* span, uint16_t onwards) noexcept nogil:
+    if targets.count == MOST_TARGETS - 1:
+        empty_span(&targets.spans[targets.count])
+        targets.onwards[targets.count] = 0
+        targets.count += 1
+    if targets.count == MOST_TARGETS:
+        cover(&targets.spans[MOST_TARGETS - 1], span, onwards)
+    else:
+        targets.spans[targets.count], targets.onwards[targets.count] = span[0], onwards
+        targets.count += 1
+
+
+cdef inline void target_for(Span* merged, const Targets* targets, const Span* cells) noexcept nogil:
+    """One target in place of those that may be the nearest to any of some cells."""
+    cdef u16x16 low = load16(cells.low)
+    cdef u16x16 high = load16(cells.high)
+    cdef int furthest = 2 * NO_BOUND
+    cdef int index
+    for index in range(targets.count):
+        furthest = min(furthest, quanta_to(&targets.spans[index], high, low) + targets.onwards[index])
+    empty_span(merged)
+    for index in range(targets.count):
+        if quanta_to(&targets.spans[index], low, high) + targets.onwards[index] <= furthest:
+            cover(merged, &targets.spans[index], targets.onwards[index])
 
 
 cdef inline void chain_to_goals(const Shortcuts* shortcuts, uint16_t* bounds) noexcept nogil:
@@ -74,8 +116,8 @@ cdef inline void chain_to_goals(const Shortcuts* shortcuts, uint16_t* bounds) no
 
 
 cdef inline Outlook init_landmarks(
-    LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
-    int64_t count, double known_cost,
+    LandmarkEstimate* estimate, Targets* targets, const Graph* grid, int64_t start,
+    const int64_t* goals, int64_t count, double known_cost,
 ) noexcept nogil:
     """All but the planar part. Routes are expected to cost little more than their bound, or else
     up to `known_cost`."""
@@ -118,20 +160,21 @@ cdef inline Outlook init_landmarks(
     estimate.offset = landmarks.end_share * lightest
     ends = estimate.offset - landmarks.end_share * grid.weights[start]
     expected = max(bound + bound // EXPECTED_EXCESS, (known_cost - ends) / landmarks.quantum + 1)
-    empty_span(&estimate.target)
+    estimate.targets, targets.count = targets, 0
     for index in range(count):
         if to_each[index] > expected:
             left_out = min(left_out, to_each[index])
             continue
         if count > 1:
             place_cell(&goal, landmarks, grid, goals[index])
-        aim_at(&estimate.target, &goal.span, 0)
+        aim_at(targets, &goal.span, 0)
     for shortcut in range(shortcuts.count):
         if added(from_start[shortcut], to_goals[shortcut]) > expected:
             left_out = min(left_out, added(from_start[shortcut], to_goals[shortcut]))
         else:
-            aim_at(&estimate.target, &shortcuts.places[shortcut].span, to_goals[shortcut])
-    ready_target(&estimate.target, landmarks)
+            aim_at(targets, &shortcuts.places[shortcut].span, to_goals[shortcut])
+    for index in range(targets.count):
+        ready_target(&targets.spans[index], landmarks)
     return Outlook(
         bound * landmarks.quantum + ends, before * landmarks.quantum + ends,
         left_out * landmarks.quantum + ends,

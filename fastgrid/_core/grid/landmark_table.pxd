@@ -39,18 +39,32 @@ cdef inline void widen_span(Span* span, u16x16 low, u16x16 high) noexcept nogil:
 
 
 cdef inline bint take_in_cell(
-    Span* span, const Landmarks* landmarks, const Graph* grid, int64_t cell
+    Span* span, const Landmarks* landmarks, const Graph* grid, int64_t cell, uint16_t away
 ) noexcept nogil:
-    """Says whether it lies in a pocket: a region that a landmark did not reach."""
+    """One that is this many quanta away from what the span stands for. Says whether it lies in a
+    pocket: a region that a landmark did not reach."""
     cdef u16x16 entries = load16(potentials(landmarks, cell))
     cdef u16x16 low = add16(entries, are_unknown(entries))
     cdef u16x16 high = excess16(add16(entries, load16(landmarks.rounding)), are_unknown(entries))
     cdef u16x16 in_use = add16(load16(landmarks.rises), load16(landmarks.falls))
     cdef u16x16 unreached = lesser16(equal16(entries, splat16(UNREACHED)), in_use)
     if not grid.moves.two_way:  # a route can leave it, and then its potentials could be any
-        low, high = excess16(low, unreached), add16(high, unreached)
-    widen_span(span, low, high)
+        widen_span(span, excess16(splat16(NO_BOUND), unreached), unreached)
+    widen_span(span, add16(low, splat16(away)), excess16(high, splat16(away)))
     return greatest16(unreached) != 0
+
+
+cdef inline void take_in_any(Span* span, const uint16_t* cell) noexcept nogil:
+    """Take in a cell's entries as they are, and any value for those that tell nothing."""
+    cdef u16x16 entries = load16(cell)
+    widen_span(span, excess16(entries, are_unknown(entries)), add16(entries, are_unknown(entries)))
+
+
+cdef inline uint16_t quanta_to(const Span* target, u16x16 low, u16x16 high) noexcept nogil:
+    """From cells within a range, to a target that is ready."""
+    return greatest16(
+        greater16(excess16(load16(target.low), high), excess16(low, load16(target.high)))
+    )
 
 
 cdef inline uint16_t quanta_between(

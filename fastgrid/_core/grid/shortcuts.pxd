@@ -8,14 +8,19 @@ from libc.stdint cimport int64_t, uint16_t
 
 from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
 from .graph cimport (
-    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, Place, Shortcuts, gap_between,
-    measure, row_of, wrapped,
+    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step, gap_between,
+    is_open, measure, row_of, wrapped,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
+from .steps cimport has_corners, step_cost
 
 
 cdef inline uint16_t added(uint16_t a, uint16_t b) noexcept nogil:
     return a + min(b, <uint16_t>~a)
+
+
+cdef inline uint16_t in_quanta(const Landmarks* landmarks, double cost) noexcept nogil:
+    return <uint16_t>min(cost / landmarks.quantum, <double>NO_BOUND)
 
 
 cdef inline void place_cell(
@@ -25,7 +30,7 @@ cdef inline void place_cell(
     cdef int64_t col = cell - row * grid.cols
     empty_span(&place.span)
     place.box = Box(row, row, col, col)
-    place.by_pocket = take_in_cell(&place.span, landmarks, grid, cell)
+    place.by_pocket = take_in_cell(&place.span, landmarks, grid, cell, 0)
 
 
 cdef inline uint16_t quanta_apart(
@@ -37,14 +42,15 @@ cdef inline uint16_t quanta_apart(
     cdef int64_t margins = 2 * grid.moves.reach  # a shortcut takes in the steps to and from it
     cdef int64_t rows = gap_between(a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows)
     cdef int64_t cols = gap_between(a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols)
-    cdef uint16_t quanta = quanta_between(landmarks, &source.span, &target.span)
+    cdef uint16_t straight
     if max(rows, cols) <= margins:
         return 0
+    straight = in_quanta(landmarks, landmarks.lowest * measure(
+        &grid.moves.metrics[<int>TIGHTEST], max(rows - margins, 0), max(cols - margins, 0)
+    ))
     if source.by_pocket and target.by_pocket:  # it may be the same pocket
-        return <uint16_t>min(<double>quanta, landmarks.lowest / landmarks.quantum * measure(
-            &grid.moves.metrics[<int>TIGHTEST], max(rows - margins, 0), max(cols - margins, 0)
-        ))
-    return quanta
+        return straight
+    return max(straight, quanta_between(landmarks, &source.span, &target.span))
 
 
 cdef inline void lead_on(
@@ -100,17 +106,28 @@ cdef inline int shortcut_for(Shortcuts* shortcuts, int64_t row, int64_t col) noe
     return nearest
 
 
-cdef inline void take_in(
-    Place* place, const Landmarks* landmarks, const Graph* grid, int64_t row, int64_t col
-) noexcept nogil:
+cdef inline int64_t cell_at(const Graph* grid, int64_t row, int64_t col) noexcept nogil:
     row = wrapped(row, grid.rows, grid.moves.wrap_rows)
     col = wrapped(col, grid.cols, grid.moves.wrap_cols)
-    if row >= 0 and col >= 0:
-        place.by_pocket |= take_in_cell(&place.span, landmarks, grid, row * grid.cols + col)
+    return row * grid.cols + col if row >= 0 and col >= 0 else -1
+
+
+cdef inline double least_step(
+    const Graph* grid, int64_t cell, int64_t other, int move
+) noexcept nogil:
+    """What it costs at least to go between a shortcut's cell and one that is a move away."""
+    cdef const MoveSet* moves = grid.moves
+    cdef double length = moves.steps[move].length
+    cdef float first = grid.weights[cell]
+    cdef float second = grid.weights[other] if is_open(grid.weights[other]) else 0
+    return min(
+        step_cost(length, first, second, moves.share_entered),
+        step_cost(length, second, first, moves.share_entered),
+    )
 
 
 cdef inline void add_to_shortcuts(
-    const Landmarks* landmarks, const Graph* grid, int64_t cell
+    const Landmarks* landmarks, const Graph* grid, int64_t cell, bint was_wall
 ) noexcept nogil:
     """link_shortcuts must follow."""
     cdef int64_t row = row_of(grid, cell)
@@ -118,15 +135,25 @@ cdef inline void add_to_shortcuts(
     cdef int index = shortcut_for(landmarks.shortcuts, row, col)
     cdef Place* place = &landmarks.shortcuts.places[index]
     cdef Box box = place.box
+    cdef const Step* step
+    cdef int64_t other
+    cdef double away
     cdef int move, sense
     landmarks.shortcuts.is_new[index] = True
     place.box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
-    take_in(place, landmarks, grid, row, col)
+    place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
     for sense in range(1 if grid.moves.two_way else -1, 2, 2):
         for move in range(grid.moves.count):
-            take_in(
-                place, landmarks, grid, row + sense * grid.moves.steps[move].drow,
-                col + sense * grid.moves.steps[move].dcol,
+            step = &grid.moves.steps[move]
+            other = cell_at(grid, row + sense * step.drow, col + sense * step.dcol)
+            if other < 0:
+                continue
+            away = least_step(grid, cell, other, move)
+            if was_wall and grid.moves.compass == 8 and not has_corners(grid.moves, move):
+                # A route may now cut its corner, from one such cell to the next.
+                away = min(away, 0.5 * grid.moves.shortest * landmarks.lowest)
+            place.by_pocket |= take_in_cell(
+                &place.span, landmarks, grid, other, in_quanta(landmarks, away)
             )
 
 
@@ -143,14 +170,19 @@ cdef inline int64_t take_in_row(
     """Follow a change to a row of the table. Returns how many cells it read."""
     cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
     cdef int64_t count = 0
-    cdef const Box* box
-    cdef int64_t index, col
+    cdef Place* place
+    cdef int64_t index, col, cell
     for index in range(landmarks.shortcuts.count):
-        box = &landmarks.shortcuts.places[index].box
-        if gap_between(row, row, box.top, box.bottom, grid.rows, grid.moves.wrap_rows) <= reach:
-            for col in range(box.left - reach, box.right + reach + 1):
-                take_in(&landmarks.shortcuts.places[index], landmarks, grid, row, col)
-                count += 1
+        place = &landmarks.shortcuts.places[index]
+        if reach < gap_between(
+            row, row, place.box.top, place.box.bottom, grid.rows, grid.moves.wrap_rows
+        ):
+            continue
+        for col in range(place.box.left - reach, place.box.right + reach + 1):
+            cell = cell_at(grid, row, col)
+            if cell >= 0:
+                place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
+            count += 1
     return count
 
 

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 from ..base.platform cimport has_avx2
 from ..base.rounding cimport Limit
 from ..base.status cimport Status
-from ..estimates.landmarks cimport LandmarkEstimate, Outlook
+from ..estimates.landmarks cimport LandmarkEstimate, Outlook, Targets
 from ..grid.graph cimport Graph
 from ..grid.survey cimport Survey
 from ..search.state cimport SearchState
@@ -30,8 +30,8 @@ cdef struct Kernels:
         int64_t end,
     ) noexcept nogil
     Outlook (*init_landmarks)(
-        LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
-        int64_t count, double known_cost,
+        LandmarkEstimate* estimate, Targets* targets, const Graph* grid, int64_t start,
+        const int64_t* goals, int64_t count, double known_cost,
     ) noexcept nogil
 
 

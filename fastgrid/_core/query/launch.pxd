@@ -9,7 +9,7 @@ from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.distance cimport (
     GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
 )
-from ..estimates.landmarks cimport LandmarkEstimate
+from ..estimates.landmarks cimport LandmarkEstimate, Targets
 from ..grid.graph cimport Box, Graph, Metric, is_open
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
@@ -63,6 +63,7 @@ cdef struct Leg:
     const Query* query
     Options options
     Cells targets
+    Targets landmark_targets
     Strategy strategy
     Limit limit
     Lanes* lanes  # the sides take turns with them, which spares the cache

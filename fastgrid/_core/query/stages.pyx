@@ -131,8 +131,8 @@ cdef Status plan_leg(Job* job, double known_cost) noexcept nogil:
     cdef Outlook outlook
     if by_landmarks:
         outlook = kernels.init_landmarks(
-            &job.sides[0].landmarks, &job.grid, start, leg.targets.items, leg.targets.size,
-            known_cost,
+            &job.sides[0].landmarks, &leg.landmark_targets, &job.grid, start, leg.targets.items,
+            leg.targets.size, known_cost,
         )
     leg.strategy = choose_strategy(
         &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL, known_cost

@@ -153,6 +153,10 @@ cdef inline int first_of_part(int side) noexcept nogil:
     return SPAN - 1 if side > 0 else side + 1
 
 
+cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept nogil:
+    return index - 1 if direction > 0 else SIDE - index
+
+
 cdef inline void save_tiles(
     const Lanes* lanes, const Tile* homes, const Placement* places
 ) noexcept nogil:

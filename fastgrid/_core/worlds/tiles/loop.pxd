@@ -1,10 +1,9 @@
 # The loop over tiles. They work out their own keys, so it needs no estimate.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t, uint32_t
-from libc.string cimport memset
+from libc.stdint cimport int64_t, uint32_t
 
-from ...base.platform cimport double_of, prefetch, rarely, trailing_zeros
+from ...base.platform cimport double_of, rarely
 from ...base.rounding cimport tie_bits
 from ...base.status cimport NO_MEMORY, RUNNING, Status
 from ...base.vectors cimport (
@@ -15,15 +14,14 @@ from ...estimates.balanced cimport BalancedEstimate, balanced_distances, distanc
 from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
-from ...estimates.landmarks cimport LandmarkEstimate
-from ...grid.graph cimport Graph, Span
-from ...grid.landmark_table cimport potentials, quanta_from_cell
+from ...grid.graph cimport Graph
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
+from .landmark_keys cimport landmark_costs, look_up_rim, prefetch_rim
 from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, total_of
 from .loading cimport (
-    arrival, first_of_part, has_rim_inside, load_tiles, neighbour_in, prefetch_weights, price_steps,
+    arrival, first_of_part, from_tile_edge, load_tiles, neighbour_in, prefetch_weights, price_steps,
     save_tiles,
 )
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, no_tile, top_of
@@ -90,65 +88,6 @@ cdef inline f64x4 positions(const Placement* places, int index, bint of_rows) no
     return from_lanes(found[0], found[1], found[2], found[3])
 
 
-cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept nogil:
-    return index - 1 if direction > 0 else SIDE - index
-
-
-cdef inline void look_up_rim(
-    const TileWorld* world, const Placement* places, int gaining, int drow, int dcol, double* bounds
-) noexcept nogil:
-    """The landmarks' quanta along one side or corner of the rim, in the lanes that have a bit."""
-    cdef const LandmarkEstimate* estimate = world.landmarks
-    cdef const Graph* grid = estimate.grid
-    cdef int64_t lanes = estimate.landmarks.lanes
-    cdef const Placement* place
-    cdef const uint16_t* entries
-    cdef Span target = estimate.target
-    cdef int64_t row, col, count, stride, first, way, index
-    cdef int lane
-    memset(bounds, 0, SIDE * ABREAST * sizeof(double))
-    while gaining:
-        lane = trailing_zeros(gaining)
-        gaining &= gaining - 1
-        place = &places[lane]
-        row = place.top + (from_tile_edge(first_of_part(drow), place.down) if drow else 0)
-        col = place.left + (from_tile_edge(first_of_part(dcol), place.across) if dcol else 0)
-        count, stride, way = 1, 0, 1
-        if drow == 0:
-            count, stride, way = min(SIDE, grid.rows - row), grid.cols * lanes, place.down
-        elif dcol == 0:
-            count, stride, way = min(SIDE, grid.cols - col), lanes, place.across
-        first = lane + ABREAST * (SIDE - 1) * (way < 0)
-        entries = potentials(estimate.landmarks, row * grid.cols + col)
-        for index in range(count):
-            bounds[first + ABREAST * way * index] = quanta_from_cell(entries, &target)
-            entries += stride
-
-
-cdef inline void prefetch_rim(
-    const LandmarkEstimate* estimate, const Placement* place
-) noexcept nogil:
-    """The entries on the two sides that the search is heading for."""
-    cdef const Graph* grid = estimate.grid
-    cdef int64_t row = place.top + (SIDE if place.down > 0 else -1)
-    cdef int64_t col = place.left + (SIDE if place.across > 0 else -1)
-    cdef int index
-    if has_rim_inside(grid, place):
-        for index in range(SIDE):
-            prefetch(potentials(estimate.landmarks, (place.top + index) * grid.cols + col))
-        for index in range(SIDE // 2):
-            prefetch(potentials(estimate.landmarks, row * grid.cols + place.left + 2 * index))
-
-
-cdef inline f64x4 landmark_costs(
-    const LandmarkEstimate* estimate, f64x4 quanta, f64x4 weights
-) noexcept nogil:
-    return subtract(
-        add(multiply(quanta, splat(estimate.quantum)), splat(estimate.offset)),
-        multiply(weights, splat(estimate.end_share)),
-    )
-
-
 cdef inline f64x4 offer(
     const TileWorld* world, const Placement* places, const f64x4* frame, int drow, int dcol
 ) noexcept nogil:
@@ -183,7 +122,7 @@ cdef inline f64x4 offer(
     if not gaining or world.scale == 0 and world.landmarks == NULL:
         return least
     if world.landmarks != NULL:
-        look_up_rim(world, places, gaining, drow, dcol, bounds)
+        look_up_rim(world.landmarks, places, gaining, drow, dcol, bounds)
     estimate = world.estimate[0]
     rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
     cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
