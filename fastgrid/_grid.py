@@ -131,7 +131,7 @@ class Grid:
         max_cost: float = math.inf,
         closest: bool = False,
     ) -> Search:
-        """A `Search` to run in slices, for frame budgets and animation. It goes cell by cell."""
+        """A `Search` to run in slices, for frame budgets and animation."""
         if algorithm not in ALGORITHMS:
             raise ValueError(f"unknown algorithm {algorithm!r}; use {', '.join(ALGORITHMS)}")
         if algorithm != "astar" and greed != 1:
@@ -144,9 +144,7 @@ class Grid:
 
     def connected(self, a: CellLike, b: CellLike) -> bool:
         """Whether any route leads from `a` to `b`. False if either is a wall."""
-        with self._terrain:
-            known = self._terrain.share_region(a, b)
-            return self.astar(a, b) is not None if known is None else known
+        return self._terrain.connected(a, b)
 
     def prepare(self, *, max_bytes: float = math.inf) -> None:
         """Spend time now, on all cores, for faster `astar` queries. Costs stay optimal.

@@ -12,8 +12,8 @@ from ._core.base.status cimport FINISHED, RUNNING, Status
 from ._core.bindings.editable_terrain cimport EditableTerrain
 from ._core.bindings.guard cimport NativeLocks
 from ._core.bindings.workspace cimport Workspace
-from ._core.grid.graph cimport TIGHTEST, Graph, is_open
-from ._core.query.options cimport ASTAR, Options, Query
+from ._core.grid.graph cimport Graph, is_open
+from ._core.query.options cimport ASTAR, Query, plain_options
 from ._core.query.stages cimport Job, begin, resume
 from ._core.search.route cimport Route, list_cells
 
@@ -61,9 +61,7 @@ cdef void fastgrid_close(fastgrid_handle handle) noexcept:
 cdef int find_route(
     Job* job, const Graph* grid, int64_t start, int64_t goal, Route* route
 ) noexcept nogil:
-    cdef Query query = Query(
-        &start, 1, &goal, 1, Options(ASTAR, TIGHTEST, 1, INFINITY, False, False, False), NULL
-    )
+    cdef Query query = Query(&start, 1, &goal, 1, plain_options(ASTAR), NULL)
     cdef Status status
     if not is_open(grid.weights[start]):
         return FASTGRID_START_ON_WALL

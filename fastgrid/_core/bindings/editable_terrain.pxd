@@ -12,7 +12,8 @@ cdef class EditableTerrain(Terrain):
     cdef readonly int64_t version  # counts edits
     cdef object regions
     cdef bint regions_exact  # False once a new wall may have split one
-    cdef int64_t wasted
+    cdef int64_t wasted  # effort on goals out of reach,
+    cdef int64_t searched  # and on connected() since the last new wall
     cdef readonly Preparation preparation
     cdef object old_regions  # which running queries may read until the next edit
     cdef int refresh(self) except -1

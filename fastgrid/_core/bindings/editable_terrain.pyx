@@ -4,24 +4,30 @@ cimport cython
 from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, int64_t
 
 import numpy as np
 
 from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
+from ..base.slices cimport raise_for
 from ..grid.graph cimport Edit, Graph, is_open
 from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
 from ..grid.regions cimport label_cells, region_of, regions_on_edit
 from ..grid.summary cimport summary_on_edit
 from ..grid.watch cimport needs_survey, start_watch, watch_on_edit
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.stages cimport Job
+from ..query.options cimport ASTAR, Query, plain_options
+from ..query.stages cimport Job, begin, expanded_by
 from .arguments cimport read_cell
 from .guard cimport Guard
 from .preparation cimport Preparation
 from .terrain cimport Terrain
-from .workspace cimport Pool
+from .workspace cimport Pool, Workspace
+
+
+cdef enum:
+    CHEAPEST_SEARCH = 100  # in cells' expansions
 
 cdef const Kernels* kernels = best_kernels()
 cdef tuple INTEGERS = (int, np.integer)
@@ -100,23 +106,33 @@ cdef class EditableTerrain(Terrain):
             PyThread_release_lock(self.guard.native.mutex)
         return 0
 
-    def share_region(self, a, b):
-        """Whether `a` leads to `b`, or None if one-way moves leave that to a search."""
+    def connected(self, a, b):
+        """The regions' answer or, where they have none, a search's."""
         cdef int64_t first = read_cell(a, self.grid.rows, self.grid.cols, "a")
         cdef int64_t second = read_cell(b, self.grid.rows, self.grid.cols, "b")
+        cdef Query query = Query(&first, 1, &second, 1, plain_options(ASTAR), NULL)
+        cdef Workspace workspace
+        cdef bint found
         self.enter()
         try:
             if not is_open(self.grid.weights[first]) or not is_open(self.grid.weights[second]):
                 return False
-            while self.grid.regions == NULL or (
-                region_of(self.grid.regions, first) == region_of(self.grid.regions, second)
-            ):
-                if self.regions_exact:
-                    return True if self.grid.moves.two_way else None
-                self.relabel()
-            return False
+            if self.regions_exact and self.grid.moves.two_way:
+                return region_of(self.grid.regions, first) == region_of(self.grid.regions, second)
+            workspace = self.pool.take()
+            raise_for(begin(workspace.job, &self.grid, &query))
+            workspace.run(INT64_MAX)
+            found = workspace.job.route.moves != NULL
+            if found and self.grid.moves.two_way:  # labelling costs what a few such floods do
+                self.searched += expanded_by(workspace.job) + CHEAPEST_SEARCH
+            if self.searched > self.grid.rows * self.grid.cols // 8:
+                workspace.job.wasted += self.searched
+                self.searched = 0
+            self.collect_waste(workspace.job)
         finally:
             self.leave()
+        self.pool.give_back(workspace)
+        return found
 
     def bytes_held(self):
         cdef size_t total = self.pool.size() + jump_bits_bytes(&self.grid)
@@ -143,6 +159,8 @@ cdef class EditableTerrain(Terrain):
             self.preparation.on_edit(&edit)
         jump_bits_on_edit(&self.grid, &edit)
         regions_on_edit(&self.grid, &self.regions_exact, &edit)
+        if is_open(edit.old) and not is_open(edit.new):  # labels would not have lasted
+            self.searched = 0
 
     cdef int edit(self, const int64_t* cells, const float* weights, int64_t count) except -1:
         cdef int64_t size = self.grid.rows * self.grid.cols

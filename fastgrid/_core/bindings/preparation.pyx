@@ -6,7 +6,7 @@ as their paths must not depend on the queries before them.
 """
 
 cimport cython
-from libc.math cimport INFINITY, NAN
+from libc.math cimport NAN
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
@@ -17,15 +17,13 @@ from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
 from ..base.slices cimport SLICE, raise_for
 from ..base.status cimport FINISHED, RUNNING, Status
-from ..grid.graph cimport (
-    MAX_LANES, MOST_SHORTCUTS, TIGHTEST, Edit, Graph, Landmarks, Shortcuts, is_open,
-)
+from ..grid.graph cimport MAX_LANES, MOST_SHORTCUTS, Edit, Graph, Landmarks, Shortcuts, is_open
 from ..grid.landmark_table cimport NO_BOUND
 from ..grid.shortcuts cimport (
     add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
 )
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.options cimport DIJKSTRA, Options, Query
+from ..query.options cimport DIJKSTRA, Options, Query, plain_options
 from ..query.stages cimport Job, begin, free_job, job_bytes, resume, write_field
 from .terrain cimport Terrain
 from .workspace cimport Workspace
@@ -119,10 +117,11 @@ cdef class Preparation:
 
     cdef Query query_for(self, int lane, double* field) noexcept:
         """Where one field cannot bound both ways, a landmark has two: from it, and to it."""
-        cdef bint backwards = not self.both_ways and lane % 2 == 1
+        cdef int landmark = lane if self.both_ways else lane // 2
+        cdef Options options = plain_options(DIJKSTRA)
+        options.backwards = not self.both_ways and lane % 2 == 1
         return Query(
-            self.source_cells + (lane if self.both_ways else lane // 2) * self.regions, self.regions,
-            NULL, 0, Options(DIJKSTRA, TIGHTEST, 1, INFINITY, False, backwards, False), field,
+            self.source_cells + landmark * self.regions, self.regions, NULL, 0, options, field
         )
 
     cdef size_t size(self) except? 0:

@@ -57,13 +57,12 @@ def find(
 
 
 def strategy_for(
-    Terrain terrain not None, start, goal, Algorithm algorithm=ASTAR, greed=1.0, bint sliced=False
+    Terrain terrain not None, start, goal, Algorithm algorithm=ASTAR, greed=1.0
 ):
     """The names of the methods that a query would try, in order. `start` is None for a field."""
     cdef int64_t rows = terrain.grid.rows
     cdef int64_t cols = terrain.grid.cols
     cdef Options options = read_options(algorithm, None, greed, INFINITY, False)
-    options.single_steps = sliced
     goals = read_cells(goal, rows, cols, "goal")
     cdef Cells targets = Cells(<int64_t*>data_of(goals), len(goals), 0)
     cdef int64_t first = -1 if start is None else read_cell(start, rows, cols, "start")

@@ -10,10 +10,10 @@ import numpy as np
 from ..base.buffers cimport Cells, append, data_of
 from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY, Status
+from ..query.explored cimport list_explored, paint_explored
 from ..query.options cimport Algorithm, Options, Query
 from ..query.stages cimport DONE, Job, begin, expanded_by
-from ..search.labels cimport CHUNK, EXPANDED, list_expanded
-from ..search.state cimport SearchState
+from ..worlds.jumps cimport paint_scans
 from .arguments cimport read_cell, read_cells, read_options
 from .editable_terrain cimport EditableTerrain
 from .path cimport adopt
@@ -21,25 +21,15 @@ from .workspace cimport Workspace
 
 
 cdef enum:
-    CHUNKS_WITH_GIL = 4096  # too few to be worth handing the GIL over
+    EXPANDED_WITH_GIL = 1 << 16  # too few to be worth handing the GIL over
 
 
-cdef bint list_explored(Cells* chunks, Job* job) noexcept nogil:
-    """What all of a job's searches have expanded, in the form of list_expanded."""
-    cdef SearchState* search = &job.sides[0].search
-    # The rest of the batch has been taken but not yet expanded: hide it while reading.
-    cdef int waiting = 0 if job.stage == DONE else search.batch_size
+cdef bint copy_cells(Cells* copy, const Cells* cells) noexcept nogil:
     cdef bint had_memory = True
     cdef int64_t index
-    chunks.size = 0
-    for index in range(job.explored.size):
-        had_memory &= append(chunks, job.explored.items[index])
-    for index in range(search.batch_next, waiting):
-        if not search.batch[index].state & EXPANDED:
-            search.dense.state[search.batch[index].node] &= ~EXPANDED
-    had_memory &= list_expanded(chunks, &search.dense)
-    for index in range(search.batch_next, waiting):
-        search.dense.state[search.batch[index].node] |= EXPANDED
+    copy.size = 0
+    for index in range(cells.size):
+        had_memory &= append(copy, cells.items[index])
     return had_memory
 
 
@@ -63,7 +53,8 @@ cdef class Search:
     cdef Workspace workspace  # None once it has finished or failed
     cdef bint failed  # running out of memory loses nodes, so it must not go on
     cdef bint busy
-    cdef Cells explored_chunks
+    cdef Cells entries  # see explored.pxd
+    cdef Cells scans  # see jumps.pxd
     cdef readonly object path
     """The result once the search has finished; None before that, or if there is no route."""
     cdef readonly int64_t expanded
@@ -77,7 +68,7 @@ cdef class Search:
         self.start = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
         self.goals = read_cells(goal, terrain.grid.rows, terrain.grid.cols, "goal")
         cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
-        options.single_steps = True
+        options.sliced = True
         cdef Query query = Query(
             &self.start, 1, <const int64_t*>data_of(self.goals), len(self.goals), options, NULL
         )
@@ -95,11 +86,13 @@ cdef class Search:
             terrain.leave()
 
     def __dealloc__(self):
-        free(self.explored_chunks.items)
+        free(self.entries.items)
+        free(self.scans.items)
 
     def step(self, budget=1000):
         """Expand at most `budget` nodes, and return True once the search has finished."""
         cdef Workspace workspace = self.workspace
+        cdef int64_t allowed
         budget = PyNumber_Index(budget)
         if budget < 0:
             raise ValueError(f"a step's budget must be 0 or more nodes, not {budget}")
@@ -115,9 +108,12 @@ cdef class Search:
                     raise RuntimeError(
                         "the Grid was edited after this search began; start a new search"
                     )
-                workspace.run(min(budget, INT64_MAX))
-                self.expanded = expanded_by(workspace.job)
-                if workspace.job.stage != DONE:
+                # Tiles come in lumps, so work may run ahead. The next steps pay for it.
+                allowed = min(<object>self.expanded + budget, INT64_MAX)
+                if allowed >= expanded_by(workspace.job):
+                    workspace.run(allowed - expanded_by(workspace.job))
+                self.expanded = min(allowed, expanded_by(workspace.job))
+                if workspace.job.stage != DONE or self.expanded < expanded_by(workspace.job):
                     return False
                 self.note_explored()
                 self.path = adopt(
@@ -138,33 +134,40 @@ cdef class Search:
         if self.busy:
             raise RuntimeError("this search is in the middle of a step; use it from one thread")
 
+    cdef bint copy_explored(self, Job* job) noexcept nogil:
+        return (
+            copy_cells(&self.scans, &job.sides[0].jumping.scans)
+            and copy_cells(&self.entries, &job.explored)
+            and list_explored(&self.entries, job.sides, job.stage != DONE)
+        )
+
     cdef int note_explored(self) except -1:
         cdef Job* job = self.workspace.job
         cdef bint had_memory
-        if job.sides[0].search.dense.dirty_count + job.explored.size <= CHUNKS_WITH_GIL:
-            had_memory = list_explored(&self.explored_chunks, job)
+        if expanded_by(job) <= EXPANDED_WITH_GIL:
+            had_memory = self.copy_explored(job)
         else:
             with nogil:
-                had_memory = list_explored(&self.explored_chunks, job)
+                had_memory = self.copy_explored(job)
         return 0 if had_memory else raise_for(NO_MEMORY)
 
     @property
     def explored(self):
-        """A new bool array, True at the cells expanded so far."""
-        cdef int64_t index, entry, offset
+        """A new bool array, True at the cells that it has expanded or jumped over so far."""
         self.refuse_if_busy()
         weights = self.terrain.weights
-        cells = np.zeros(weights.size + CHUNK, bool)
+        cells = np.zeros(weights.size + 32, bool)
         cdef char* out = <char*>data_of(cells)
         self.busy = True
         try:
             if self.workspace is not None:
                 self.note_explored()
             with nogil:
-                for index in range(self.explored_chunks.size):
-                    entry = self.explored_chunks.items[index]
-                    for offset in range(CHUNK):
-                        out[(entry >> CHUNK) * CHUNK + offset] |= entry >> offset & 1
+                paint_explored(out, &self.entries)
+                paint_scans(out, &self.scans, self.terrain.grid.cols)
         finally:
             self.busy = False
-        return cells[:weights.size].reshape(weights.shape)
+        cells = cells[:weights.size].reshape(weights.shape)
+        if self.path is not None:
+            cells[self.path.rows, self.path.cols] = True
+        return cells

@@ -10,7 +10,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from ..base.vectors cimport add16, excess16, greatest16, lesser16, load16, splat16, u16x16
-from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span
+from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span, is_open
 from ..grid.landmark_table cimport (
     NO_BOUND, empty_span, potentials, quanta_between, quanta_from_cell, quanta_to, ready_target,
     widen_span,
@@ -158,7 +158,9 @@ cdef inline Outlook init_landmarks(
     estimate.grid, estimate.landmarks = grid, landmarks
     estimate.quantum, estimate.end_share = landmarks.quantum, landmarks.end_share
     estimate.offset = landmarks.end_share * lightest
-    ends = estimate.offset - landmarks.end_share * grid.weights[start]
+    ends = estimate.offset
+    if is_open(grid.weights[start]):
+        ends -= landmarks.end_share * grid.weights[start]
     expected = max(bound + bound // EXPECTED_EXCESS, (known_cost - ends) / landmarks.quantum + 1)
     estimate.targets, targets.count = targets, 0
     for index in range(count):

@@ -12,7 +12,7 @@ from .graph cimport (
     is_open, measure, row_of, wrapped,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
-from .steps cimport has_corners, step_cost
+from .steps cimport has_corners, landing, step_cost
 
 
 cdef inline uint16_t added(uint16_t a, uint16_t b) noexcept nogil:
@@ -28,9 +28,14 @@ cdef inline void place_cell(
 ) noexcept nogil:
     cdef int64_t row = row_of(grid, cell)
     cdef int64_t col = cell - row * grid.cols
+    cdef int move
     empty_span(&place.span)
     place.box = Box(row, row, col, col)
     place.by_pocket = take_in_cell(&place.span, landmarks, grid, cell, 0)
+    for move in range(0 if is_open(grid.weights[cell]) else grid.moves.count):  # a start on a wall
+        cell = landing(grid, row, col, move, 1)
+        if cell >= 0:
+            place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
 
 
 cdef inline uint16_t quanta_apart(

@@ -8,16 +8,17 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from ..base.buffers cimport Cells
+from ..base.platform cimport rarely
 from ..base.rounding cimport limit_margin, step_margin, tie_share
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..estimates.balanced cimport init_balanced
-from ..grid.graph cimport Graph, Step, row_of
+from ..grid.graph cimport Graph, Step, gap, is_open, row_of
 from ..grid.steps cimport landing, share_entered, step_cost
 from ..search.labels cimport CHUNK, NO_MOVE, Labels, decoded, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
 from ..search.state cimport Meeting
 from ..worlds.tiles.store cimport stored_cost
-from ..worlds.tiles.world cimport TileWorld
+from ..worlds.tiles.world cimport TileWorld, step_off_wall
 from .launch cimport TILE_WORLD, Leg, Side, launch_handover, launch_tiles, metric_of
 from .options cimport ASTAR
 
@@ -44,6 +45,7 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         world = &sides[index].tile_world
         world.nudging = leg.strategy.free_steps
         world.slack = slack
+        world.greed = leg.strategy.tile_greed
         world.estimate = &sides[index].balanced
         world.scale = leg.strategy.scale if leg.options.algorithm == ASTAR else 0
         world.opposite = &sides[1 - index].tiling.tiles
@@ -60,7 +62,7 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
 
 cdef inline bint hand_over_both_ends(Side* sides, const Leg* leg, Meeting* meeting) noexcept nogil:
     # On a large map each side would touch most huge pages, and so double the memory.
-    cdef bint huge_pages = leg.grid.rows * leg.grid.cols <= 1 << 22
+    cdef bint huge_pages = leg.grid.rows * leg.grid.cols <= 1 << 22 and not leg.options.sliced
     cdef int index
     for index in range(2):
         if not launch_handover(&sides[index], leg, huge_pages):
@@ -132,8 +134,14 @@ cdef inline Status follow_side(
     cdef int64_t[2] cell = [row_of(grid, meeting), meeting - row_of(grid, meeting) * grid.cols]
     cdef int move = -1  # the meeting may be in a rim, and cheaper than its own label says
     cdef int recorded, downhill
-    while cost_at(side, grid, cell) != origin_cost() or recorded_move(side, grid, cell) != NO_MOVE:
+    cdef bint from_wall = sense > 0 and not is_open(grid.weights[route.row * grid.cols + route.col])
+    while True:
+        recorded = move_off_wall(route, side, grid, cell) if rarely(from_wall) else -1
+        if recorded >= 0:
+            return FINISHED if extend_route(route, recorded, 1) else NO_MEMORY
         recorded = recorded_move(side, grid, cell)
+        if recorded == NO_MOVE and cost_at(side, grid, cell) == origin_cost():
+            return FINISHED
         downhill = -1
         if recorded == NO_MOVE or move < 0:
             downhill = move_downhill(side, grid, cell, sense, move)
@@ -144,7 +152,19 @@ cdef inline Status follow_side(
         if not extend_route(route, move, 1):
             return NO_MEMORY
         take_step(grid.moves, move, -sense, grid.rows, grid.cols, cell)
-    return FINISHED
+
+
+cdef inline int move_off_wall(
+    const Route* route, const Side* side, const Graph* grid, const int64_t* cell
+) noexcept nogil:
+    """The move from the route's start that accounts for a cell's cost, or -1."""
+    cdef int64_t node = cell[0] * grid.cols + cell[1]
+    cdef int move
+    for move in range(grid.moves.count if gap(cell[0], route.row, grid.rows, False) <= 1 else 0):
+        if landing(grid, route.row, route.col, move, 1) == node:
+            if origin_cost() + step_off_wall(grid, move, node) <= cost_at(side, grid, cell):
+                return move
+    return -1
 
 
 cdef inline int recorded_move(

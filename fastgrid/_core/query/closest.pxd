@@ -1,12 +1,12 @@
 # Where a `closest` path should end when no goal can be reached.
 
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free, malloc
 
 from ..base.buffers cimport Cells, append, sort_cells
 from ..base.rounding cimport few_roundings
-from ..estimates.distance cimport box_round, gap_to_span
-from ..grid.graph cimport Box, Graph, MoveSet, gap, is_open, row_of, wrapped
+from ..grid.graph cimport Box, Graph, gap, is_open, row_of, wrapped
 from ..search.labels cimport CHUNK, EXPANDED, Labels, decoded
 
 
@@ -14,13 +14,22 @@ cdef enum:
     MOST_CELLS_GUESSED = 1 << 19  # a few milliseconds, which cannot be interrupted
 
 
+# The squared distance down a column to one goal, and the row from which it is the least.
+cdef struct Parabola:
+    int64_t goal
+    double row
+    double height
+    double first_row
+
 cdef struct Nearest:
     int64_t cell
     double squared_distance
     double cost
-    Box round_goals
-    int64_t chunks_seen
-    int64_t measured
+    Box reached  # round the cells that may be picked
+    int64_t col  # the next column to go through
+    Cells lines  # for each row with goals, the index of its first, and then their number
+    Cells cursors  # and of its goal that is nearest to the column
+    Parabola* envelope
 
 
 cdef inline double squared_distance(const Graph* grid, int64_t a, int64_t b) noexcept nogil:
@@ -103,72 +112,122 @@ cdef inline bint is_surrounded(
     )
 
 
+cdef inline Box box_of_labels(const Labels* labels, const Graph* grid) noexcept nogil:
+    cdef Box box = Box(grid.rows, 0, grid.cols, 0)
+    cdef int64_t index, first, top, bottom, left
+    for index in range(labels.dirty_count):
+        first = <int64_t>labels.dirty[index] * CHUNK
+        top, bottom = row_of(grid, first), min(row_of(grid, first + CHUNK - 1), grid.rows - 1)
+        left = first - top * grid.cols
+        box = Box(
+            min(box.top, top), max(box.bottom, bottom), min(box.left, left if top == bottom else 0),
+            max(box.right, min(left + CHUNK, grid.cols) - 1),
+        )
+    return box
+
+
 cdef inline bint start_picking(
-    Nearest* nearest, Cells* sorted_goals, const Graph* grid, const int64_t* goals, int64_t count
+    Nearest* nearest, Cells* sorted_goals, const Labels* labels, const Graph* grid,
+    const int64_t* goals, int64_t count,
 ) noexcept nogil:
+    cdef int64_t row_end = 0
     cdef int64_t index
-    sorted_goals.size = 0
+    sorted_goals.size = nearest.lines.size = nearest.cursors.size = 0
     for index in range(count):
         if not append(sorted_goals, goals[index]):
             return False
     sort_cells(sorted_goals)
-    nearest[0] = Nearest(-1, INFINITY, INFINITY, box_round(grid, goals, count), 0, 0)
-    return True
+    for index in range(count):
+        if sorted_goals.items[index] >= row_end:
+            row_end = (row_of(grid, sorted_goals.items[index]) + 1) * grid.cols
+            if not (append(&nearest.lines, index) and append(&nearest.cursors, index)):
+                return False
+    nearest.cell, nearest.squared_distance, nearest.cost = -1, INFINITY, INFINITY
+    nearest.reached = box_of_labels(labels, grid)
+    nearest.col = nearest.reached.left
+    free(nearest.envelope)
+    nearest.envelope = <Parabola*>malloc(3 * nearest.cursors.size * sizeof(Parabola))
+    return nearest.envelope != NULL and append(&nearest.lines, count)
 
 
-cdef inline double measure_to_goals(
-    Nearest* nearest, const Graph* grid, int64_t cell, const Cells* goals
+cdef inline void free_nearest(Nearest* nearest) noexcept nogil:
+    free(nearest.lines.items)
+    free(nearest.cursors.items)
+    free(nearest.envelope)
+
+
+cdef inline Parabola parabola_for(
+    Nearest* nearest, const Graph* grid, const Cells* goals, int64_t line
 ) noexcept nogil:
-    """The squared distance to the nearest goal, or anything larger if that cannot be a record."""
-    cdef const MoveSet* moves = grid.moves
-    cdef const Box* box = &nearest.round_goals
-    cdef int64_t row = row_of(grid, cell)
-    cdef double rows = moves.row_height * gap_to_span(
-        row, box.top, box.bottom, grid.rows, moves.wrap_rows
-    )
-    cdef double cols = moves.col_width * gap_to_span(
-        cell - row * grid.cols, box.left, box.right, grid.cols, moves.wrap_cols
-    )
-    cdef double record_rows = sqrt(nearest.squared_distance) / moves.row_height
-    cdef int64_t reach = <int64_t>min(record_rows, <double>grid.rows) + 1
-    cdef int64_t low = 0
-    cdef int64_t high = goals.size
-    cdef double least = INFINITY
-    if is_nearer(nearest.squared_distance, rows * rows + cols * cols):
-        return INFINITY
-    if moves.wrap_rows and not reach <= row < grid.rows - reach:
-        reach = grid.rows
-    while low < high:
-        if goals.items[(low + high) // 2] < (row - reach) * grid.cols:
-            low = (low + high) // 2 + 1
-        else:
-            high = (low + high) // 2
-    while low < goals.size and goals.items[low] < (row + reach + 1) * grid.cols:
-        least = min(least, squared_distance(grid, cell, goals.items[low]))
-        nearest.measured += 1
-        low += 1
-    return least
+    """That of a row's goal which is nearest to the column. Distances are in rows."""
+    cdef int64_t first = nearest.lines.items[line]
+    cdef int64_t last = nearest.lines.items[line + 1] - 1
+    cdef int64_t* cursor = &nearest.cursors.items[line]
+    cdef int64_t row = row_of(grid, goals.items[first])
+    cdef int64_t here = row * grid.cols + nearest.col
+    cdef int64_t goal, other
+    cdef double apart
+    while cursor[0] < last and goals.items[cursor[0] + 1] - here <= here - goals.items[cursor[0]]:
+        cursor[0] += 1
+    goal = goals.items[cursor[0]]
+    if grid.moves.wrap_cols:
+        other = goals.items[last if 2 * nearest.col < grid.cols else first]
+        if gap(other, here, grid.cols, True) < gap(goal, here, grid.cols, True):
+            goal = other
+    apart = gap(goal, here, grid.cols, grid.moves.wrap_cols)
+    apart *= grid.moves.col_width / grid.moves.row_height
+    return Parabola(goal, row, apart * apart, -INFINITY)
+
+
+cdef inline int64_t build_envelope(
+    Nearest* nearest, const Graph* grid, const Cells* goals
+) noexcept nogil:
+    """Which goal is nearest to each cell of the column. Returns how many are to any.
+
+    Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
+    """
+    cdef Parabola* envelope = nearest.envelope
+    cdef Parabola new
+    cdef int64_t count = 0
+    cdef int64_t lap, line
+    for lap in range(-grid.moves.wrap_rows, 1 + grid.moves.wrap_rows):
+        for line in range(nearest.cursors.size):
+            new = parabola_for(nearest, grid, goals, line)
+            new.row += lap * grid.rows
+            while count > 0:
+                new.first_row = 0.5 * (new.row + envelope[count - 1].row + (
+                    new.height - envelope[count - 1].height
+                ) / (new.row - envelope[count - 1].row))
+                if count == 1 or new.first_row > envelope[count - 1].first_row:
+                    break
+                count -= 1
+            envelope[count] = new
+            count += 1
+    return count
 
 
 cdef inline bint pick_nearest(
     Nearest* nearest, const Labels* labels, const Graph* grid, const Cells* goals, int64_t budget
 ) noexcept nogil:
     """Go through the reached cells for about as long as `budget` expansions. True at the end."""
-    cdef int64_t first, cell
+    cdef int64_t row, cell, count, index
     cdef double squared, cost
-    nearest.measured = 0
-    while nearest.chunks_seen < labels.dirty_count and nearest.measured // 16 < budget:
-        first = <int64_t>labels.dirty[nearest.chunks_seen] * CHUNK
-        nearest.chunks_seen += 1
-        nearest.measured += 16
-        for cell in range(first, first + CHUNK):
+    while nearest.col <= nearest.reached.right and budget > 0:
+        count = index = 0
+        for row in range(nearest.reached.top, nearest.reached.bottom + 1):
+            cell = row * grid.cols + nearest.col
             # A surrounded cell has a reached neighbour that is nearer to any goal.
             if not labels.state[cell] & EXPANDED or is_surrounded(labels, grid, cell):
                 continue
-            squared = measure_to_goals(nearest, grid, cell, goals)
+            count = count or build_envelope(nearest, grid, goals)
+            while index + 1 < count and nearest.envelope[index + 1].first_row <= row:
+                index += 1
+            squared = squared_distance(grid, cell, nearest.envelope[index].goal)
+            if is_nearer(nearest.squared_distance, squared):
+                continue
             cost = decoded(labels.cost[cell])
-            if is_nearer(squared, nearest.squared_distance) or (
-                cost < nearest.cost and not is_nearer(nearest.squared_distance, squared)
-            ):
+            if is_nearer(squared, nearest.squared_distance) or cost < nearest.cost:
                 nearest.cell, nearest.squared_distance, nearest.cost = cell, squared, cost
-    return nearest.chunks_seen == labels.dirty_count
+        budget -= 1 + (nearest.reached.bottom - nearest.reached.top + nearest.cursors.size) // 4
+        nearest.col += 1
+    return nearest.col > nearest.reached.right

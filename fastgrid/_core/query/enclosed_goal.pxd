@@ -36,7 +36,7 @@ cdef inline Enclosure flood_back(
         budget -= 1
         stack.size -= 1
         cell = stack.items[stack.size]
-        if labels.cost[cell] != 0:
+        if labels.cost[cell] != 0 or cell == start:
             return CONNECTED
         row = row_of(grid, cell)
         least = -1

@@ -23,7 +23,8 @@ from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
 from ..worlds.tiles.lanes cimport Lanes, new_lanes
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
-    TileWorld, Tiling, first_credit, seed_tile, start_tile_search, work_of_cells,
+    TileWorld, Tiling, first_credit, seed_beside_wall, seed_tile, start_tile_search,
+    work_of_cells,
 )
 from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
@@ -188,10 +189,10 @@ cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept n
     cdef const Query* query = leg.query
     cdef int64_t index
     init_search(side, leg, hasty)
-    if leg.targets.size == 1 and leg.strategy.steps > 0 and not (hasty or leg.options.single_steps):
+    if leg.targets.size == 1 and leg.strategy.steps > 0 and not hasty:
         watch_goal(side, leg.grid, leg.targets.items[0])
     # Many sliced searches may be paused at once, so theirs is to follow the area closely.
-    if not use_cells(side, leg, leg.options.backwards, not leg.options.single_steps):
+    if not use_cells(side, leg, leg.options.backwards, not leg.options.sliced):
         return False
     if not reserve(&search.proposals, query.start_count):
         return False
@@ -215,6 +216,7 @@ cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
         if node < 0:
             return False
         side.search.labels.state[node] = GOAL
+    side.jumping.notes_scans = leg.options.sliced
     return init_jumping(
         &side.jumping, leg.grid, &leg.targets, leg.strategy.nearest, leg.strategy.steps
     )
@@ -255,6 +257,8 @@ cdef inline bint launch_tiles(
         if is_open(leg.grid.weights[seeds[index]]):
             if not seed_tile(search, world, seeds[index], origin):
                 return False
+        elif leg.options.closest and not seed_beside_wall(search, world, seeds[index], origin):
+            return False
     return True
 
 
@@ -262,6 +266,7 @@ cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     cdef const Query* query = leg.query
     cdef int sense = -1 if leg.options.backwards else 1
     side.tile_world.nudging = False
+    side.tile_world.greed = 1
     side.tile_world.scale = side.tile_world.slack = 0
     side.tile_world.opposite = NULL
     side.tile_world.landmarks = NULL

@@ -31,8 +31,11 @@ cdef struct Job:
     int64_t earlier_expanded  # by the searches before the current one
     int64_t checkpoint  # at this many expansions, look at how it is going
     int64_t wasted  # effort spent on goals out of reach, until a caller collects it
-    Cells explored  # with single steps, by the searches before the current one; see list_expanded
+    Cells explored  # if sliced, by the methods before the current one; see explored.pxd
+    int turn  # the side that is taking one,
+    int64_t turn_end  # and at how many expansions it ends, or NEVER between turns
     Cells enclosure
+    int64_t flooded  # the effort that the flood from the goals has kept up with, or NEVER
     Nearest nearest
     Meeting meeting
     Side sides[2]  # the second searches back from the goals

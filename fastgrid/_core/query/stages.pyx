@@ -1,17 +1,17 @@
 """Runs a query on an array: the stages of the query, and the methods of each stage's search."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from ..base.buffers cimport Cells, append
 from ..base.rounding cimport Limit, limit_of, within
 from ..base.slices cimport SLICE
-from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
+from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, WEIGHTS_CHANGED, Status
 from ..estimates.landmarks cimport Outlook
 from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.regions cimport region_of
-from ..search.labels cimport CHUNK, EXPANDED, FLOODED, Labels, decoded, list_expanded
+from ..search.labels cimport CHUNK, EXPANDED, FLOODED, Labels, decoded, reserve_dense
 from ..search.route cimport Route, drop_route, start_route
 from ..search.state cimport SearchState, least_key
 from ..worlds.cells cimport trace_steps
@@ -22,8 +22,9 @@ from ..worlds.tiles.world cimport finish_rows
 from .both_ends cimport (
     cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, trace_meeting, trace_side,
 )
-from .closest cimport guess_nearest, pick_nearest, start_picking
+from .closest cimport free_nearest, guess_nearest, pick_nearest, start_picking
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
+from .explored cimport list_explored
 from .kernels cimport Kernels, best_kernels
 from .launch cimport (
     TILE_WORLD, Leg, Side, free_side, launch_field_tiles, launch_handback, launch_handover,
@@ -39,7 +40,8 @@ from .strategy cimport (
 cdef enum:
     NEVER = -1
     FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
-    FLOOD_TURN = 32  # which so adds a sixteenth at most
+    FLOOD_SHARE = 32  # which expands one cell for this many; each of its own takes twice as long
+    CHEAPEST_FLOOD = 4096  # in cells' expansions
     JUMP_INTERVAL = 128  # expansions between looks at whether jumping still pays
     CELLS_FOR_A_BORDER = 100  # of a square between the ends, which tiles cover in the same time
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
@@ -59,7 +61,7 @@ cdef inline bint has_both_ends(const Job* job) noexcept nogil:
 cdef int64_t expanded_by(const Job* job) noexcept nogil:
     """A tile counts as the cells that could be expanded in the time of its visit."""
     cdef int64_t nodes = job.sides[0].search.expanded + job.sides[1].search.expanded
-    if nodes and job.method[0] == TILES:
+    if job.sides[0].world == TILE_WORLD:
         nodes *= TILE_EFFORT
     return job.earlier_expanded + nodes
 
@@ -84,6 +86,7 @@ cdef Status begin(Job* job, const Graph* grid, const Query* query) noexcept nogi
     drop_route(&job.route)
     targets.size = job.explored.size = job.guesses = job.earlier_expanded = 0
     job.sides[0].search.expanded = job.sides[1].search.expanded = 0
+    job.sides[0].jumping.scans.size = 0
     for index in range(query.goal_count):
         goal = query.goals[index]
         if is_open(grid.weights[goal]) or goal == query.starts[0]:
@@ -174,13 +177,16 @@ cdef Status found_no_route(Job* job, bint from_the_start) noexcept nogil:
         return FINISHED
     if limited and (options.algorithm != DIJKSTRA or has_both_ends(job)):
         return enter_stage(job, FLOODING)  # as cells within the limit have been passed over
+    if has_both_ends(job) and not is_open(job.grid.weights[job.query.starts[0]]):
+        return use_method(job, method_named(job, STEPS))  # tiles have no label for the start
     if method == JUMPS or method == TILES:  # the next stage needs the labels of cells
         return give_way(job)
     if not from_the_start:
         return seek_nearest(job, job.sides[1].search.dense.state, EXPANDED)
     job.stage = PICKING_NEAREST
     if not start_picking(
-        &job.nearest, &job.leg.targets, &job.grid, job.query.goals, job.query.goal_count
+        &job.nearest, &job.leg.targets, &job.sides[0].search.dense, &job.grid, job.query.goals,
+        job.query.goal_count,
     ):
         return NO_MEMORY
     return RUNNING
@@ -248,13 +254,13 @@ cdef Status use_method(Job* job, const Method* method) noexcept nogil:
     cdef Side* side = &job.sides[0]
     cdef bint had_memory = True
     cdef int index
-    if job.query.options.single_steps and side.search.expanded > 0:
-        if not list_expanded(&job.explored, &side.search.dense):
-            return NO_MEMORY
+    if job.query.options.sliced and not list_explored(&job.explored, job.sides, False):
+        return NO_MEMORY
     job.earlier_expanded = expanded_by(job)
     side.search.expanded = job.sides[1].search.expanded = 0
     job.method = method
-    job.checkpoint = NEVER
+    job.checkpoint = job.turn_end = NEVER
+    job.flooded = 0
     if method[0] == JUMPS:
         job.checkpoint = JUMP_INTERVAL
         had_memory = grid.jumps.storage != NULL or kernels.build_lines(grid)
@@ -279,27 +285,38 @@ cdef Status use_method(Job* job, const Method* method) noexcept nogil:
         had_memory = launch_steps(side, &job.leg, method[0] == HASTY_STEPS)
         if method[0] == FEW_STEPS:
             job.checkpoint = job.leg.strategy.trial
-        elif job.leg.targets.size and (grid.summary.has_walls or grid.moves.compass == 0):
+        elif method[0] == HASTY_STEPS and job.leg.strategy.haste < INT64_MAX:
+            job.checkpoint = job.leg.strategy.haste
+        elif job.leg.targets.size:
             job.checkpoint = FLOOD_INTERVAL
     return RUNNING if had_memory else NO_MEMORY
 
 
 cdef Status look_for_enclosure(Job* job) noexcept nogil:
+    """Flood back from the targets, for a small share of the effort since last time."""
+    cdef const Graph* grid = &job.grid
     cdef Labels* labels = &job.sides[0].search.dense
+    cdef int64_t spent = effort(job)
     cdef Enclosure enclosure
     cdef int64_t index
-    if job.checkpoint == FLOOD_INTERVAL:
+    if job.flooded == NEVER or not (grid.summary.has_walls or grid.moves.compass == 0):
+        return RUNNING
+    if job.flooded == 0:
+        if not reserve_dense(labels, grid.rows * grid.cols, grid.moves.count, False):
+            return NO_MEMORY
         job.enclosure.size = 0
         for index in range(job.leg.targets.size):
             if not flood_cell(labels, &job.enclosure, job.leg.targets.items[index]):
                 return NO_MEMORY
-    enclosure = flood_back(labels, &job.enclosure, &job.grid, job.query.starts[0], FLOOD_TURN)
+    enclosure = flood_back(
+        labels, &job.enclosure, grid, job.query.starts[0], (spent - job.flooded) // FLOOD_SHARE
+    )
     if enclosure == FLOOD_NO_MEMORY:
         return NO_MEMORY
     if enclosure == ENCLOSED:
-        job.wasted += effort(job)
+        job.wasted += spent
         return seek_nearest(job, labels.state, FLOODED)
-    job.checkpoint = NEVER if enclosure == CONNECTED else job.checkpoint + FLOOD_INTERVAL
+    job.flooded = NEVER if enclosure == CONNECTED else spent
     return RUNNING
 
 
@@ -330,11 +347,14 @@ cdef inline void note_coverage(Side* side) noexcept nogil:
 
 cdef Status reach_checkpoint(Job* job) noexcept nogil:
     cdef int64_t steps = job.leg.strategy.steps
-    if job.method[0] == FEW_STEPS:
+    if job.method[0] == FEW_STEPS or (
+        job.method[0] == HASTY_STEPS and job.leg.strategy.haste < INT64_MAX
+    ):
         return give_way(job)
     if job.method[0] == STEPS_AFTER_TILES:
         return look_for_open_ground(job)
     if job.method[0] != JUMPS:
+        job.checkpoint += FLOOD_INTERVAL
         return look_for_enclosure(job)
     job.checkpoint += JUMP_INTERVAL
     # Past this, single steps over the whole map would soon be quicker.
@@ -343,7 +363,8 @@ cdef Status reach_checkpoint(Job* job) noexcept nogil:
     # And past this, tiles between the ends.
     if job.sides[0].jumping.borders_met > JUMP_INTERVAL + steps * steps // CELLS_FOR_A_BORDER:
         return give_way(job)
-    return RUNNING
+    # The flood needs labels for the whole map, so it waits until a search seems lost.
+    return look_for_enclosure(job) if effort(job) > CHEAPEST_FLOOD + steps * steps // 16 else RUNNING
 
 
 cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
@@ -355,8 +376,10 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
     if job.checkpoint != NEVER:
         allowed = min(allowed, job.checkpoint - before)
     if job.method[0] == TILES:
-        status = take_turn(side)
-        budget[0] -= TILE_EFFORT * (side.search.expanded - before)
+        job.turn = 0
+        status = take_turn(job, budget)
+        if status == PAUSED:
+            return RUNNING
         if status == RUNNING and side.tiling.spare_work <= 0:
             return give_way(job)
     else:
@@ -373,39 +396,57 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
     return status
 
 
-cdef Status take_turn(Side* side) noexcept nogil:
-    """It ends with all its proposals filed, and its next batch chosen."""
+cdef Status take_turn(Job* job, int64_t* budget) noexcept nogil:
+    """It ends with all its proposals filed, and its next batch chosen, or else is PAUSED."""
+    cdef Side* side = &job.sides[job.turn]
     cdef SearchState* search = &side.search
     cdef int64_t weight = TILE_EFFORT if side.world == TILE_WORLD else 1
-    cdef int64_t length = min(search.expanded // TURNS, SLICE // weight)
-    cdef Status status = kernels.advance(side, length // ABREAST * ABREAST)
-    if status == RUNNING:
-        status = kernels.advance(side, search.batch_size - search.batch_next)
+    cdef Status status = RUNNING
+    cdef bint is_last = False
+    cdef int64_t before, count
+    if job.turn_end == NEVER:
+        job.turn_end = search.expanded + min(search.expanded // TURNS, SLICE // weight)
+    while status == RUNNING and not is_last:
+        if budget[0] <= 0:
+            return PAUSED
+        before, count = search.expanded, search.batch_size - search.batch_next
+        is_last = count > 0 and before + count >= job.turn_end
+        if weight == 1 and not is_last:  # tiles go by whole batches, which share the lanes
+            count = min(job.turn_end - before - 1, budget[0])
+        status = kernels.advance(side, max(count, 0))
+        budget[0] -= weight * (search.expanded - before)
+    job.turn_end = NEVER
     return status
 
 
+cdef int next_turn(const Job* job) noexcept nogil:
+    """The side with the shorter frontier or, among buckets, that has done less."""
+    cdef const SearchState* forward = &job.sides[0].search
+    cdef const SearchState* backward = &job.sides[1].search
+    if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
+        return ONE_ENDED_SHARE * (backward.expanded + ABREAST) < forward.expanded
+    if job.method[0] == TILES:
+        return backward.frontier.heap.size < forward.frontier.heap.size
+    return backward.expanded < forward.expanded
+
+
 cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
-    """Give a turn to the side with the shorter frontier or, among buckets, that has done less."""
     cdef Side* sides = job.sides
     cdef bint on_tiles = job.method[0] == TILES
-    cdef int turn = sides[1].search.expanded < sides[0].search.expanded
-    cdef int64_t before = effort(job)
     cdef Status status = RUNNING
     cdef double bound
-    if on_tiles:
-        turn = sides[1].search.frontier.heap.size < sides[0].search.frontier.heap.size
-    if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
-        turn = ONE_ENDED_SHARE * (sides[1].search.expanded + ABREAST) < sides[0].search.expanded
-    if before == 0:  # each side must have its labels before the other looks at them
-        turn = 0
-        status = kernels.advance(&sides[0], 0)
+    cdef int turn
+    # Each side must have its labels before the other looks at them.
+    for turn in range(2 if effort(job) == 0 else 0):
         if status == RUNNING:
-            turn = 1
-            status = kernels.advance(&sides[1], 0)
-        turn *= status != RUNNING
+            job.turn, status = turn, kernels.advance(&sides[turn], 0)
     if status == RUNNING:
-        status = take_turn(&sides[turn])
-    budget[0] -= effort(job) - before
+        if job.turn_end == NEVER or effort(job) == 0:
+            job.turn = next_turn(job)
+        status = take_turn(job, budget)
+    if status == PAUSED:
+        return RUNNING
+    turn = job.turn
     if status != RUNNING and status != FINISHED:
         return status
     bound = cutoff(&job.leg, &job.meeting, on_tiles)
@@ -445,7 +486,7 @@ cdef Status hand_back(Job* job, int64_t* budget) noexcept nogil:
 
 
 cdef Status resume(Job* job, int64_t budget) noexcept nogil:
-    """Work for about `budget` cells' expansions; with single steps, expand at most that many."""
+    """Work for about `budget` cells' expansions. Tiles may do a few more."""
     cdef Status status
     while job.stage != DONE:
         if job.stage == PICKING_NEAREST:
@@ -506,4 +547,5 @@ cdef void free_job(Job* job) noexcept nogil:
     free(job.leg.targets.items)
     free(job.enclosure.items)
     free(job.explored.items)
+    free_nearest(&job.nearest)
     free(job)

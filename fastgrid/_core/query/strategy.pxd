@@ -43,7 +43,9 @@ cdef enum EstimateKind:
 
 cdef struct Strategy:
     Method methods[8]  # each gives way to the next, if it stops paying or cannot answer
-    int64_t trial  # expansions for FEW_STEPS
+    int64_t haste  # expansions for HASTY_STEPS,
+    int64_t trial  # and for FEW_STEPS
+    double tile_greed
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
     bint uses_landmarks
@@ -128,19 +130,17 @@ cdef inline Strategy choose_strategy(
     `outlook` is that of the landmarks, or NULL. `known_cost` is that of an earlier route, or -inf.
     """
     cdef const Summary* summary = &grid.summary
-    cdef bint from_open = start < 0 or is_open(grid.weights[start])
-    cdef bint any_world = not options.single_steps and options.algorithm != GREEDY
     cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
     cdef double shortfall = summary.shortfall
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
     cdef int64_t index, steps
     cdef bint jumps = (
-        any_world and options.algorithm == ASTAR and grid.jumps.packed != NULL
+        options.algorithm == ASTAR and grid.jumps.packed != NULL
         and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
     )
     cdef bint tiles = (
-        any_world and from_open and (start < 0 or targets.size > 0) and grid.moves.is_mirrored
+        options.algorithm != GREEDY and (start < 0 or targets.size > 0) and grid.moves.is_mirrored
         and min(grid.rows, grid.cols) >= NARROWEST_TILED
     )
     strategy.steps = INT64_MAX if targets.size else 0
@@ -158,11 +158,19 @@ cdef inline Strategy choose_strategy(
     if strategy.uses_landmarks:
         strategy.holds_up_to = min(strategy.holds_up_to, outlook.holds_up_to)
 
-    # Where greed would be no quicker, the optimum keeps its promise too.
+    # Past 2, a balanced key could be negative. A limit needs true keys.
+    strategy.tile_greed = 1
+    if options.max_cost == INFINITY and strategy.overestimate == 0:
+        strategy.tile_greed = min(options.greed, 2)
+    # Haste pays where greed lifts the estimate to the weights. The optimum keeps its promise too.
+    strategy.haste = INT64_MAX
     if options.algorithm == GREEDY or (
-        not jumps and options.greed >= 1.05 and options.greed * summary.lowest >= summary.floor > 0
+        not (jumps or tiles and strategy.uses_landmarks) and options.greed >= 1.2
+        and options.greed * summary.lowest >= summary.large > 0
     ):
         method = then(method, HASTY_STEPS)
+        if tiles:  # a trap may cost it a fraction of what tiles would take
+            strategy.haste = CHEAPEST_TILES + 4 * strategy.steps
     strategy.trial = 0
     if jumps:
         if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
@@ -187,9 +195,10 @@ cdef inline Strategy choose_strategy(
 cdef inline bint wants_landmarks(
     const Graph* grid, const Options* options, int64_t start, const Cells* targets
 ) noexcept nogil:
-    return (  # a wall has no potentials
+    return (  # the potentials of a start that is now a wall could put it over a limit
         landmarks_serve(grid.landmarks, targets.size) and options.algorithm == ASTAR
-        and options.heuristic == TIGHTEST and is_open(grid.weights[start])
+        and options.heuristic == TIGHTEST
+        and (is_open(grid.weights[start]) or options.max_cost == INFINITY)
     )
 
 

@@ -7,7 +7,6 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from ..base.buffers cimport Cells, append
 from ..base.platform cimport allocate_pages, bits_of, double_of, free_pages, rarely
 
 
@@ -20,7 +19,7 @@ cdef enum:
     GOAL = 0x40
     FLOODED = 0x80  # known to lead to a goal
 
-    CHUNK = 32  # cells that are wiped together; list_expanded has a bit for each
+    CHUNK = 32  # cells that are wiped together; explored.pxd has a bit for each
 
 
 cdef struct Labels:
@@ -60,19 +59,6 @@ cdef inline void touch(Labels* labels, uint32_t node) noexcept nogil:
 cdef inline int move_to(const Labels* labels, int64_t node) noexcept nogil:
     cdef int move = labels.state[node] & MOVE_MASK
     return move | labels.high_move[node] << MOVE_BITS if labels.many_moves else move
-
-
-cdef inline bint list_expanded(Cells* chunks, const Labels* labels) noexcept nogil:
-    """Add an entry for each chunk in use: its number, above a bit for each cell expanded."""
-    cdef int64_t index, offset, chunk, entry
-    for index in range(labels.dirty_count):
-        chunk = labels.dirty[index]
-        entry = chunk << CHUNK
-        for offset in range(CHUNK):
-            entry |= <int64_t>(labels.state[chunk * CHUNK + offset] & EXPANDED != 0) << offset
-        if not append(chunks, entry):
-            return False
-    return True
 
 
 cdef inline void free_dense(Labels* labels) noexcept nogil:

@@ -48,6 +48,8 @@ cdef struct Jumping:
     int64_t work  # steps swept
     int64_t landings
     int64_t borders_met
+    bint notes_scans
+    Cells scans  # each a cell, above how many were scanned from it, above a bit for a column
     bint out_of_memory
 
 cdef struct FourJumps:
@@ -113,6 +115,22 @@ cdef inline bint init_jumping(
 cdef inline void free_jumping(Jumping* jumping) noexcept nogil:
     free(jumping.rows.goals.items)
     free(jumping.cols.goals.items)
+    free(jumping.scans.items)
+
+
+cdef inline void note_scan(
+    Jumping* jumping, int64_t row, int64_t col, int64_t count, bint of_column
+) noexcept nogil:
+    cdef int64_t cell = row * jumping.grid.cols + col
+    jumping.out_of_memory |= not append(&jumping.scans, cell << 32 | count << 1 | of_column)
+
+
+cdef inline void paint_scans(char* cells, const Cells* scans, int64_t cols) noexcept nogil:
+    cdef int64_t index, scan, offset
+    for index in range(scans.size):
+        scan = scans.items[index]
+        for offset in range((scan & 0xFFFFFFFFLL) >> 1):
+            cells[(scan >> 32) + offset * (cols if scan & 1 else 1)] = True
 
 
 cdef inline int diagonal_move(int64_t drow, int64_t dcol) noexcept nogil:

@@ -18,7 +18,8 @@ from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
 from ..search.table cimport intern
 from .jumps cimport (
-    HASHED_LINES, Axis, EightJumps, FourJumps, Jumping, diagonal_move, stand_on, steps_to_goal,
+    HASHED_LINES, Axis, EightJumps, FourJumps, Jumping, diagonal_move, note_scan, stand_on,
+    steps_to_goal,
 )
 from .sparse cimport note_way_back, way_back
 
@@ -41,12 +42,11 @@ ctypedef fused Estimate:
     LandmarkEstimate
 
 
-cdef inline int64_t run(
-    const Axis* axis, int64_t line, int64_t position, int64_t sense, int64_t reach
+cdef inline int64_t run_length(
+    const Axis* axis, int64_t line, int64_t bit, int64_t sense, int64_t reach
 ) noexcept nogil:
-    """How far a straight run goes to its node, or 0 if it ends at a wall."""
+    """How far a straight run goes, to its node or to a wall."""
     cdef const Lines* lines = &axis.lines
-    cdef int64_t bit = bit_at(lines, line, position)
     cdef int64_t length = 1
     cdef uint64_t stops
     while True:
@@ -62,7 +62,7 @@ cdef inline int64_t run(
             break
     if rarely(axis.may_have_goal[line & (HASHED_LINES - 1)]):
         length = steps_to_goal(axis, bit, sense, length) or length
-    return length if is_set(lines.open, bit + sense * length) else 0
+    return length
 
 
 cdef inline void land(
@@ -77,27 +77,29 @@ cdef inline void land(
         propose_sparse(search, parent.node, node, move, cost)
 
 
-cdef inline void run_across(
-    SearchState* search, Jumping* jumping, const Entry* parent,
-    int64_t row, int64_t col, int64_t dcol, double cost,
+cdef inline void run(
+    SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
+    int64_t sense, bint of_column, double cost,
 ) noexcept nogil:
-    cdef int64_t length = run(&jumping.rows, row, col, dcol, jumping.reach)
-    if length:
-        land(
-            search, jumping, parent, row, col + dcol * length,
-            EAST if dcol > 0 else WEST, cost + length * jumping.across,
+    cdef const Axis* axis = &jumping.cols if of_column else &jumping.rows
+    cdef int64_t bit = bit_at(&axis.lines, col, row) if of_column else bit_at(&axis.lines, row, col)
+    cdef int64_t length = run_length(axis, col if of_column else row, bit, sense, jumping.reach)
+    cdef bint lands = is_set(axis.lines.open, bit + sense * length)
+    cdef int64_t back
+    if rarely(jumping.notes_scans):
+        back = length - (not lands) if sense < 0 else 0
+        note_scan(
+            jumping, row - back * of_column, col - back * (not of_column), length + lands, of_column
         )
-
-
-cdef inline void run_along(
-    SearchState* search, Jumping* jumping, const Entry* parent,
-    int64_t row, int64_t col, int64_t drow, double cost,
-) noexcept nogil:
-    cdef int64_t length = run(&jumping.cols, col, row, drow, jumping.reach)
-    if length:
+    if lands and of_column:
         land(
-            search, jumping, parent, row + drow * length, col,
-            SOUTH if drow > 0 else NORTH, cost + length * jumping.along,
+            search, jumping, parent, row + sense * length, col, SOUTH if sense > 0 else NORTH,
+            cost + length * jumping.along,
+        )
+    elif lands:
+        land(
+            search, jumping, parent, row, col + sense * length, EAST if sense > 0 else WEST,
+            cost + length * jumping.across,
         )
 
 
@@ -142,11 +144,11 @@ cdef inline void sweep(
             )
             return
         if dcol:
-            run_across(search, jumping, parent, row, col, dcol, length * step)
-            run_along(search, jumping, parent, row, col, drow, length * step)
+            run(search, jumping, parent, row, col, dcol, False, length * step)
+            run(search, jumping, parent, row, col, drow, True, length * step)
         else:
-            run_across(search, jumping, parent, row, col, 1, length * step)
-            run_across(search, jumping, parent, row, col, -1, length * step)
+            run(search, jumping, parent, row, col, 1, False, length * step)
+            run(search, jumping, parent, row, col, -1, False, length * step)
 
 
 cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) noexcept nogil:
@@ -244,11 +246,11 @@ cdef inline bint relax_jumps(
             drow = grid.moves.steps[move].drow
             dcol = grid.moves.steps[move].dcol
             if drow == 0:
-                run_across(search, jumping, entry, row, col, dcol, 0)
+                run(search, jumping, entry, row, col, dcol, False, 0)
             elif moves == 4:
                 sweep(search, jumping, entry, row, col, drow, 0)
             elif dcol == 0:
-                run_along(search, jumping, entry, row, col, drow, 0)
+                run(search, jumping, entry, row, col, drow, True, 0)
             else:
                 sweep(search, jumping, entry, row, col, drow, dcol)
     return not jumping.out_of_memory

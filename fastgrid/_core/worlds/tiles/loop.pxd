@@ -138,7 +138,7 @@ cdef inline f64x4 offer(
                     splat(world.scale), distances_to_box(&estimate.ahead, estimate.metric, rows, cols)
                 ),
             )
-        least = lesser(add(improved[index], cost), least)
+        least = lesser(add(improved[index], multiply(splat(world.greed), cost)), least)
         at += along_rows * DOWN + along_cols * ACROSS
         if along_rows:
             rows = add(rows, frame[2])

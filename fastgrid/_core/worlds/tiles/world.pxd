@@ -13,7 +13,8 @@ from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
 from ...estimates.balanced cimport BalancedEstimate, balanced_distance
 from ...estimates.landmarks cimport LandmarkEstimate
-from ...grid.graph cimport Summary, row_of
+from ...grid.graph cimport Graph, Summary, row_of
+from ...grid.steps cimport landing, step_cost
 from ...search.labels cimport Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
@@ -45,6 +46,7 @@ cdef struct TileWorld:
     double slack  # a neighbour is not filed for a smaller gain, which may be mere rounding
     const BalancedEstimate* estimate
     double scale  # 0 for none
+    double greed  # by which the estimate is multiplied
     const LandmarkEstimate* landmarks  # if not NULL, the estimate is of the cost ahead alone
     const TileStore* opposite  # the search from the other end, or NULL
     Meeting* meeting
@@ -93,10 +95,29 @@ cdef inline bint seed_tile(
             return False
         if is_balanced(world):  # low enough for any other seed in this tile
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
-        propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
+        propose(&search.proposals, node, 0, max(world.greed * world.scale * key, 0.0), True)
     cost_in(tile, row, col)[0] = cost
     tile.is_unsettled = True
     return True
+
+
+cdef inline bint seed_beside_wall(
+    SearchState* search, TileWorld* world, int64_t wall, double cost
+) noexcept nogil:
+    """A `closest` path may start on one, but in a tile a wall has no cost."""
+    cdef const Graph* grid = world.tiling.tiles.grid
+    cdef int64_t row = row_of(grid, wall)
+    cdef int64_t cell
+    cdef int move
+    for move in range(grid.moves.count if world.sense > 0 else 0):
+        cell = landing(grid, row, wall - row * grid.cols, move, 1)
+        if cell >= 0 and not seed_tile(search, world, cell, cost + step_off_wall(grid, move, cell)):
+            return False
+    return True
+
+
+cdef inline double step_off_wall(const Graph* grid, int move, int64_t cell) noexcept nogil:
+    return step_cost(grid.moves.steps[move].length, INFINITY, grid.weights[cell], 1)
 
 
 cdef inline void finish_rows(
