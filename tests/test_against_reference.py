@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import World, assert_same_field, close
 from worlds import (
+    FAMILIES,
     HEURISTICS,
     any_moves,
     draw_rooms,
@@ -94,6 +95,14 @@ def test_walls_only_maps_of_widths_around_a_word(rng, width, moves):
     draw_rooms(rng, weights, rng.integers(25))
     scatter_walls(rng, weights, rng.choice([0, 0.005, 0.02]))
     weights = weights.T.copy() if rng.random() < 0.5 else weights
+    check_every_option(rng, weights, moves, rounds=2)
+
+
+@fewer
+@given(seeds, square_moves())
+def test_even_ground_with_a_few_other_weights(rng, moves):
+    weights = FAMILIES["patches"](rng, rng.integers(60, 90, 2)).astype(np.float32)
+    draw_rooms(rng, weights, rng.integers(15))
     check_every_option(rng, weights, moves, rounds=2)
 
 

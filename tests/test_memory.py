@@ -71,7 +71,7 @@ def test_running_out_of_memory_is_an_error_and_the_next_call_works():
             lambda: fastgrid.astar(weights, (0, 0), (2999, 2999)),
             lambda: grid.astar((0, 0), (2999, 2999)),
             lambda: grid.astar_many([(0, 0)], [(2999, 2999)]),
-            lambda: grid.search((0, 0), (2999, 2999)),
+            lambda: grid.search((0, 0), (2999, 2999)).step(10**9),
             lambda: fastgrid.astar_implicit((10**9, 10**9), (0, 0), (10**8, 0)),
             grid.prepare,
         ]:

@@ -30,6 +30,7 @@ def tiled_moves(draw):
         corners=draw(st.sampled_from(["never", "one", "any"])),
         cost=draw(st.sampled_from(["enter", "mean"])),
         cell_size=cell_size,
+        wrap=draw(st.sampled_from([False] * 3 + [(True, False), (False, True), True])),
     )
 
 
@@ -60,13 +61,13 @@ def test_the_strategy_follows_the_map_and_the_query():
 
     assert methods(Grid(noise)) == methods(Grid(noise, 8), None, []) == TILES
     assert methods(Grid(noise), goal=(3, 3)) == ["few steps", *TILES]
-    assert methods(Grid(np.ones((100, 100)))) == ["few steps", *TILES]
-    assert methods(Grid(noise), greed=2) == ["hasty steps", *TILES]
-    assert methods(Grid(rooms)) == ["jumps", *TILES]
+    assert methods(Grid(noise), greed=10) == ["hasty steps", *TILES]
+    assert methods(Grid(noise), greed=2) == methods(Grid(noise, Moves(wrap=True)), goal=(50, 50)) == TILES
+    assert methods(prepared) == TILES
+    for grid in (Grid(np.ones((100, 100))), Grid(rooms), Grid(rooms, Moves(8, corners="any"))):
+        assert methods(grid) == methods(grid, goal=[(99, 99), (70, 0)]) == ["jumps", *TILES]
     assert methods(Grid(rooms), algorithm=ALGORITHMS["dijkstra"]) == TILES
-    for grid in (prepared, Grid(noise, Moves(wrap=True)), Grid(noise, [(0, 1)])):
-        assert methods(grid) == ["steps"]
-    assert methods(Grid(noise), sliced=True) == methods(Grid(noise[:9]), goal=(8, 99)) == ["steps"]
+    assert methods(Grid(noise, [(0, 1)])) == methods(Grid(noise[:9]), goal=(8, 99)) == ["steps"]
 
 
 @fewer

@@ -24,6 +24,14 @@ def with_cheap_cells(rng, shape):
     return weights
 
 
+def with_patches(rng, shape):
+    weights = np.ones(shape)
+    for weight in rng.choice([0, 1e-20, 0.5, 2, 2, 7, 1e12], rng.integers(1, 4)):
+        (top, left), (height, width) = rng.integers(shape), rng.choice([1, 1, 3, 8, 1000], 2)
+        weights[top : top + height, left : left + width] = weight
+    return weights
+
+
 FAMILIES = {
     "ones": lambda rng, shape: np.ones(shape),
     "tenths": lambda rng, shape: np.full(shape, 0.1),
@@ -38,6 +46,7 @@ FAMILIES = {
     "hills": hills,
     "steep hills": lambda rng, shape: 10 ** (hills(rng, shape) - 10),
     "cheap cells": with_cheap_cells,
+    "patches": with_patches,
 }
 
 
@@ -99,7 +108,7 @@ def any_moves(draw):
 
 
 def square_moves():
-    """The moves that the fast paths serve, and near relatives that must fall back."""
+    """The moves that jumps and tiles serve."""
     return st.sampled_from(
         [
             *[Moves(4), Moves(8)] * 3,
@@ -110,6 +119,8 @@ def square_moves():
             Moves(8, lengths=1.5),
             Moves(8, lengths=1),
             Moves(8, wrap=(False, True)),
+            Moves(8, corners="one", cell_size=(2, 3), wrap=True),
+            Moves(4, cell_size=(30, 31), wrap=(True, False)),
         ]
     )
 

@@ -16,6 +16,7 @@ from ..base.rounding cimport Limit, limit_of
 from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport is_open
+from ..grid.steps cimport has_seams
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query
 from ..query.plateaus cimport Plateaus, cross_plateaus
@@ -28,7 +29,7 @@ from ..query.stripes cimport (
 from ..search.labels cimport move_to
 from ..worlds.tiles.flow cimport LEVEL
 from ..worlds.tiles.lanes cimport Lanes, free_lanes, init_lanes, new_lanes
-from ..worlds.tiles.store cimport SIDE
+from ..worlds.tiles.store cimport SIDE, TileStore
 from ..worlds.tiles.world cimport finish_rows
 from .arguments cimport is_one_cell, read_cell, read_cells, read_options
 from .terrain cimport Terrain
@@ -68,6 +69,8 @@ cdef class Field:
         cdef int64_t parts = min(workers, job.grid.rows // (2 * THINNEST_STRIPE), MOST_PARTS)
         cdef int64_t budget = SLICE
         cdef const Heap* frontier = &job.sides[0].search.frontier.heap
+        if has_seams(job.grid.moves):  # a step across one writes to any part's tiles
+            parts = 1
         while parts > 1 and job.stage != DONE and job.method[0] != STEPS:
             if job.method[0] == TILES and frontier.size >= FRONTIER_TO_SHARE:
                 self.share_tiles(parts)
@@ -132,13 +135,14 @@ cdef class Field:
     def point_moves(self, int64_t top):
         cdef Job* job = self.job
         cdef Lanes* lanes = lanes_of_own()
+        cdef const TileStore* tiles = &job.sides[0].tiling.tiles if job.method[0] == TILES else NULL
         cdef int64_t level = 0
         cdef int64_t row
         with nogil:
             init_lanes(lanes, job.grid.moves, -1)
             for row from top <= row < min(top + self.band, job.grid.rows) by SIDE:
                 level += kernels.point_band(
-                    lanes, &job.grid, job.query.field, self.moves, &job.leg.limit, row
+                    lanes, &job.grid, tiles, job.query.field, self.moves, &job.leg.limit, row
                 )
         free_lanes(lanes)
         self.level_cells += level

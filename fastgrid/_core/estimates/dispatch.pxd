@@ -35,6 +35,10 @@ cdef inline double looked_up(AnyEstimate* estimate, double scale, uint32_t cell)
     if AnyEstimate is GeneralEstimate:
         return scale * general_distance(estimate, cell)
     elif AnyEstimate is LandmarkEstimate:
+        if estimate.general != NULL:
+            return max(
+                scale * general_distance(estimate.general, cell), landmark_cost(estimate, cell)
+            )
         return landmark_cost(estimate, cell)
     elif AnyEstimate is StoredEstimate:
         return estimate.table.nodes[cell].remaining

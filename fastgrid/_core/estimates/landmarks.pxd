@@ -16,7 +16,7 @@ from ..grid.landmark_table cimport (
     widen_span,
 )
 from ..grid.shortcuts cimport added, lead_on, place_cell, quanta_apart
-from .distance cimport PlanarEstimate
+from .distance cimport GeneralEstimate, PlanarEstimate
 
 
 cdef enum:
@@ -34,6 +34,7 @@ cdef struct Targets:
 cdef struct LandmarkEstimate:
     const Targets* targets
     PlanarEstimate planar
+    const GeneralEstimate* general  # or NULL
     const Graph* grid
     const Landmarks* landmarks
     double quantum

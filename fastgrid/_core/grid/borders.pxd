@@ -1,5 +1,5 @@
-# Borders: the cells that have open cells of two weights among the 3 x 3 round them. Jumps stop
-# there. Marking more cells than that would only slow them.
+# Borders: the cells that have open cells of two weights among the 3 x 3 round them, and those
+# from which a step can wrap. Jumps stop there. Marking more cells than that would only slow them.
 
 from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
@@ -9,6 +9,7 @@ from ..base.vectors cimport (
     below8, both8, f32x8, greater8, lane_bits8, lesser8, load8, splat8,
 )
 from .graph cimport Graph, is_open, row_of
+from .steps cimport has_seams, is_on_seam
 from .survey cimport survey_words
 
 
@@ -47,7 +48,7 @@ cdef inline bint is_border(const Graph* grid, int64_t row, int64_t col) noexcept
             weight = grid.weights[near_row * grid.cols + near_col]
             lowest = min(lowest, weight)
             highest = max(highest, weight if is_open(weight) else 0)
-    return lowest < highest
+    return lowest < highest or is_on_seam(grid, row, col)
 
 
 cdef inline uint64_t border_word(const Graph* grid, int64_t first) noexcept nogil:
@@ -72,8 +73,17 @@ cdef inline uint64_t border_word(const Graph* grid, int64_t first) noexcept nogi
     return bits
 
 
+cdef inline void mark_seams(const Graph* grid, uint64_t* packed) noexcept nogil:
+    cdef int64_t row, col, cell, stride
+    for row in range(grid.rows if has_seams(grid.moves) else 0):
+        stride = 1 if row == 0 or row == grid.rows - 1 else grid.cols - 1
+        for col from 0 <= col < grid.cols by stride:
+            cell = row * grid.cols + col
+            packed[cell >> 6] |= <uint64_t>is_on_seam(grid, row, col) << (cell & 63)
+
+
 cdef inline bint mark_borders(const Graph* grid, uint64_t* packed) noexcept nogil:
-    """Write a bit for each cell, in the survey's form. False if memory runs out."""
+    """Write a bit for each cell, in the survey's form, but for seams. False if memory runs out."""
     cdef int64_t cells = grid.rows * grid.cols
     cdef int64_t size = 64 * SPAN_WORDS
     cdef int64_t spans = cells // size + 1
@@ -86,7 +96,11 @@ cdef inline bint mark_borders(const Graph* grid, uint64_t* packed) noexcept nogi
     for span in range(spans - 1):
         extremes[2 * span], extremes[2 * span + 1] = FLT_MAX, 0
         survey_words(grid.weights + span * size, SPAN_WORDS, unused, extremes + 2 * span)
-    extremes[2 * spans - 2], extremes[2 * spans - 1] = 0, FLT_MAX  # the remnant is not surveyed
+    extremes[2 * spans - 2], extremes[2 * spans - 1] = FLT_MAX, 0
+    for first in range(cells - cells % size, cells):
+        extremes[2 * spans - 2] = min(extremes[2 * spans - 2], grid.weights[first])
+        if is_open(grid.weights[first]):
+            extremes[2 * spans - 1] = max(extremes[2 * spans - 1], grid.weights[first])
     for span in range(spans):
         lowest, highest = FLT_MAX, 0
         for drow in range(-1, 2):

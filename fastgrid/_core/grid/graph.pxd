@@ -60,7 +60,7 @@ cdef struct MoveSet:
     int64_t reach  # the most rows or columns that a step crosses
     bint whole_lengths
     bint two_way  # every step has an opposite of the same length
-    bint is_mirrored  # unwrapped compass moves whose lengths no flip of the map would change
+    bint is_mirrored  # compass moves whose lengths no flip of the map would change
     bint suits_jumps  # mirrored, with a diagonal no shorter than a side and shorter than two
     Metric metrics[5]  # by Heuristic
 

@@ -43,9 +43,7 @@ cdef class MoveTable:
         self.set.whole_lengths = all([length.is_integer() for length in lengths])
         edges = set(zip(steps, lengths))
         self.set.two_way = all([((-drow, -dcol), size) in edges for (drow, dcol), size in edges])
-        self.set.is_mirrored = (
-            compass != 0 and not any(wrap) and self.set.two_way and len(set(lengths[4:])) <= 1
-        )
+        self.set.is_mirrored = compass != 0 and self.set.two_way and len(set(lengths[4:])) <= 1
         self.set.suits_jumps = self.set.is_mirrored and all([
             max(lengths[:2]) <= length < 0.999 * (lengths[NORTH] + lengths[EAST])
             for length in lengths[4:]

@@ -34,6 +34,27 @@ cdef inline int64_t landing(
     return to_row * grid.cols + to_col
 
 
+cdef inline bint has_seams(const MoveSet* moves) noexcept nogil:
+    return moves.wrap_rows or moves.wrap_cols
+
+
+cdef inline bint is_on_seam(const Graph* grid, int64_t row, int64_t col) noexcept nogil:
+    """Whether a compass move from the cell can wrap."""
+    return grid.moves.wrap_rows and (row == 0 or row == grid.rows - 1) or (
+        grid.moves.wrap_cols and (col == 0 or col == grid.cols - 1)
+    )
+
+
+cdef inline bint wraps(
+    const Graph* grid, int64_t row, int64_t col, int move, int sense
+) noexcept nogil:
+    """Whether a move goes over the map's edge."""
+    return not (
+        0 <= row + sense * grid.moves.steps[move].drow < grid.rows
+        and 0 <= col + sense * grid.moves.steps[move].dcol < grid.cols
+    )
+
+
 cdef inline int joining_moves(const MoveSet* moves) noexcept nogil:
     """How many of the moves decide what is connected: a diagonal past an open cell adds nothing."""
     return 4 if moves.compass == 8 and not may_pass(moves, 2) else moves.count

@@ -13,13 +13,13 @@ from ..base.rounding cimport limit_margin, step_margin, tie_share
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..estimates.balanced cimport init_balanced
 from ..grid.graph cimport Graph, Step, gap, is_open, row_of
-from ..grid.steps cimport landing, share_entered, step_cost
+from ..grid.steps cimport has_seams, landing, share_entered, step_cost
 from ..search.labels cimport CHUNK, NO_MOVE, Labels, decoded, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
 from ..search.state cimport Meeting
 from ..worlds.tiles.store cimport stored_cost
-from ..worlds.tiles.world cimport TileWorld, step_off_wall
-from .launch cimport TILE_WORLD, Leg, Side, launch_handover, launch_tiles, metric_of
+from ..worlds.tiles.world cimport TileWorld, forget_keys, step_off_wall
+from .launch cimport TILE_WORLD, Leg, Side, init_straight_part, launch_handover, launch_tiles, metric_of
 from .options cimport ASTAR
 
 
@@ -27,6 +27,11 @@ cdef inline double origin_cost() noexcept nogil:
     """What the ends cost: too little to change a sum, but enough that nudges stay clear of the
     subnormal numbers, which some libraries tell the processor to take for 0."""
     return 1e-300
+
+
+cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
+    """That estimate does not wrap."""
+    return leg.strategy.scale * (leg.options.algorithm == ASTAR and not has_seams(leg.grid.moves))
 
 
 cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexcept nogil:
@@ -45,19 +50,30 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         world = &sides[index].tile_world
         world.nudging = leg.strategy.free_steps
         world.slack = slack
-        world.greed = leg.strategy.tile_greed
         world.estimate = &sides[index].balanced
-        world.scale = leg.strategy.scale if leg.options.algorithm == ASTAR else 0
+        world.scale = balanced_scale(leg)
         world.opposite = &sides[1 - index].tiling.tiles
         world.meeting = meeting
         world.landmarks = NULL
     if leg.strategy.one_ended:
-        sides[0].landmarks.planar = sides[0].balanced.ahead
+        init_straight_part(&sides[0], leg)
         sides[0].tile_world.landmarks = &sides[0].landmarks
         sides[1].tile_world.scale = 0
     return launch_tiles(&sides[0], leg, 1, start, 1, origin_cost()) and launch_tiles(
         &sides[1], leg, -1, goals.items, goals.size, origin_cost()
     )
+
+
+cdef inline bint give_up_landmarks(Side* sides, Leg* leg) noexcept nogil:
+    """Go on from both ends, with the costs found so far."""
+    cdef int index
+    leg.strategy.one_ended = False
+    for index in range(2):
+        sides[index].tile_world.landmarks = NULL
+        sides[index].tile_world.scale = balanced_scale(leg)
+        if not forget_keys(&sides[index].search):
+            return False
+    return True
 
 
 cdef inline bint hand_over_both_ends(Side* sides, const Leg* leg, Meeting* meeting) noexcept nogil:
@@ -97,9 +113,12 @@ cdef inline double cost_by(
 ) noexcept nogil:
     """The cost of a side's coming to a cell by this move, from one that costs less than this."""
     cdef const Step* step = &grid.moves.steps[move]
-    cdef int64_t[2] earlier = [cell[0] - sense * step.drow, cell[1] - sense * step.dcol]
+    cdef int64_t[2] earlier = [cell[0], cell[1]]
     cdef int64_t source = landing(grid, cell[0], cell[1], move, -sense)
-    cdef double cost = cost_at(side, grid, earlier) if source >= 0 else INFINITY
+    cdef double cost = INFINITY
+    if source >= 0:
+        take_step(grid.moves, move, -sense, grid.rows, grid.cols, earlier)
+        cost = cost_at(side, grid, earlier)
     if not cost < below_cost:
         return INFINITY
     return cost + step_cost(
@@ -160,7 +179,7 @@ cdef inline int move_off_wall(
     """The move from the route's start that accounts for a cell's cost, or -1."""
     cdef int64_t node = cell[0] * grid.cols + cell[1]
     cdef int move
-    for move in range(grid.moves.count if gap(cell[0], route.row, grid.rows, False) <= 1 else 0):
+    for move in range(grid.moves.count if gap(cell[0], route.row, grid.rows, True) <= 1 else 0):
         if landing(grid, route.row, route.col, move, 1) == node:
             if origin_cost() + step_off_wall(grid, move, node) <= cost_at(side, grid, cell):
                 return move
@@ -180,17 +199,18 @@ cdef inline int recorded_move(
 
 
 cdef inline double price_route(const Route* route, const Graph* grid) noexcept nogil:
-    """Summed from the start, as a search from there would. These moves do not wrap."""
-    cdef const float* weight = grid.weights + route.row * grid.cols + route.col
-    cdef const Step* step
+    """Summed from the start, as a search from there would."""
+    cdef int64_t[2] cell = [route.row, route.col]
+    cdef float entered = grid.weights[route.row * grid.cols + route.col]
     cdef double cost = 0
     cdef float left
     cdef int64_t index
     for index in range(route.steps):
-        step = &grid.moves.steps[route.moves[index]]
-        left = weight[0]
-        weight += step.drow * grid.cols + step.dcol
-        cost += step_cost(step.length, left, weight[0], grid.moves.share_entered)
+        take_step(grid.moves, route.moves[index], 1, grid.rows, grid.cols, cell)
+        left, entered = entered, grid.weights[cell[0] * grid.cols + cell[1]]
+        cost += step_cost(
+            grid.moves.steps[route.moves[index]].length, left, entered, grid.moves.share_entered
+        )
     return cost
 
 

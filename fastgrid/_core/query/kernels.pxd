@@ -11,6 +11,7 @@ from ..grid.graph cimport Graph
 from ..grid.survey cimport Survey
 from ..search.state cimport SearchState
 from ..worlds.tiles.lanes cimport Lanes
+from ..worlds.tiles.store cimport TileStore
 from ..worlds.tiles.world cimport TileWorld
 from .launch cimport Side
 
@@ -19,8 +20,8 @@ cdef struct Kernels:
     Status (*advance)(Side* side, int64_t budget) noexcept nogil
     Status (*visit_tiles)(SearchState* search, TileWorld* world, int64_t budget) noexcept nogil
     int64_t (*point_band)(
-        Lanes* lanes, const Graph* grid, const double* costs, uint16_t* moves, const Limit* limit,
-        int64_t top,
+        Lanes* lanes, const Graph* grid, const TileStore* tiles, const double* costs,
+        uint16_t* moves, const Limit* limit, int64_t top,
     ) noexcept nogil
     bint (*survey_part)(Survey* survey, const Graph* grid, uint64_t* packed) noexcept nogil
     void (*weigh_flags)(const uint8_t* flags, float* weights, int64_t count) noexcept nogil

@@ -127,26 +127,33 @@ cdef inline bint are_clustered(const Leg* leg) noexcept nogil:
     return (box.bottom - box.top + 1) * (box.right - box.left + 1) <= leg.targets.size
 
 
-cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
+cdef inline EstimateKind init_distance(Side* side, const Leg* leg, bint closely) noexcept nogil:
+    """A box for each goal is slow, and only worth it where a close estimate lets a search dive."""
     cdef const Metric* metric = metric_of(leg)
     cdef const Cells* targets = &leg.targets
+    init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
+    if is_planar(leg.grid, metric) and (targets.size == 1 or not closely or are_clustered(leg)):
+        return PLANAR
+    init_general(&side.general, leg.grid, metric, leg.query.starts[0], targets.items, targets.size)
+    return GENERAL
+
+
+cdef inline void init_straight_part(Side* side, const Leg* leg) noexcept nogil:
+    """The distance, to go with the landmarks: where it is exact, their rounding would hide ties."""
+    cdef bint is_general = init_distance(side, leg, leg.strategy.dives) == GENERAL
+    side.landmarks.planar = side.planar
+    side.landmarks.general = &side.general if is_general and leg.strategy.dives else NULL
+
+
+cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
     cdef bint hasty = side.search.first_goal_wins
     if leg.options.algorithm == DIJKSTRA:
         side.estimate = NO_ESTIMATE
     elif leg.strategy.uses_landmarks and not hasty:
         side.estimate = LANDMARKS
-        init_planar(&side.landmarks.planar, leg.grid, metric, targets.items, targets.size)
-    # A box for each goal is slow, and only worth it where a close estimate lets the search dive.
-    elif is_planar(leg.grid, metric) and (
-        targets.size == 1 or not (leg.strategy.dives or hasty) or are_clustered(leg)
-    ):
-        side.estimate = PLANAR
-        init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
+        init_straight_part(side, leg)
     else:
-        side.estimate = GENERAL
-        init_general(
-            &side.general, leg.grid, metric, leg.query.starts[0], targets.items, targets.size
-        )
+        side.estimate = init_distance(side, leg, leg.strategy.dives or hasty)
 
 
 cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcept nogil:
@@ -266,7 +273,6 @@ cdef inline bint launch_field_tiles(Side* side, Leg* leg) noexcept nogil:
     cdef const Query* query = leg.query
     cdef int sense = -1 if leg.options.backwards else 1
     side.tile_world.nudging = False
-    side.tile_world.greed = 1
     side.tile_world.scale = side.tile_world.slack = 0
     side.tile_world.opposite = NULL
     side.tile_world.landmarks = NULL

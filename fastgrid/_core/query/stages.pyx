@@ -20,7 +20,8 @@ from ..worlds.tiles.handover cimport pour_chunk_back, pour_newest
 from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes
 from ..worlds.tiles.world cimport finish_rows
 from .both_ends cimport (
-    cutoff, dearest_meeting, hand_over_both_ends, launch_both_ends, trace_meeting, trace_side,
+    cutoff, dearest_meeting, give_up_landmarks, hand_over_both_ends, launch_both_ends,
+    trace_meeting, trace_side,
 )
 from .closest cimport free_nearest, guess_nearest, pick_nearest, start_picking
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
@@ -33,7 +34,7 @@ from .launch cimport (
 from .options cimport DIJKSTRA, Options, Query
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
-    choose_strategy, wants_landmarks,
+    Strategy, choose_strategy, wants_landmarks,
 )
 
 
@@ -432,6 +433,7 @@ cdef int next_turn(const Job* job) noexcept nogil:
 
 cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     cdef Side* sides = job.sides
+    cdef const Strategy* strategy = &job.leg.strategy
     cdef bint on_tiles = job.method[0] == TILES
     cdef Status status = RUNNING
     cdef double bound
@@ -450,11 +452,13 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     if status != RUNNING and status != FINISHED:
         return status
     bound = cutoff(&job.leg, &job.meeting, on_tiles)
-    if not job.leg.strategy.one_ended:
+    if not strategy.one_ended:
         bound -= least_key(&sides[1].search)
     if status == RUNNING and least_key(&sides[0].search) < bound:
         if on_tiles and sides[turn].tiling.spare_work <= 0:
             return give_way(job)
+        if on_tiles and strategy.one_ended and least_key(&sides[0].search) > strategy.poor_cost:
+            return RUNNING if give_up_landmarks(sides, &job.leg) else NO_MEMORY
         return reach_checkpoint(job) if NEVER != job.checkpoint <= effort(job) else RUNNING
     if job.meeting.cell >= 0 and job.meeting.cost <= dearest_meeting(&job.leg):
         return found_route(job, job.meeting.cell)

@@ -45,10 +45,10 @@ cdef struct Strategy:
     Method methods[8]  # each gives way to the next, if it stops paying or cannot answer
     int64_t haste  # expansions for HASTY_STEPS,
     int64_t trial  # and for FEW_STEPS
-    double tile_greed
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
     bint uses_landmarks
+    double poor_cost  # a route this dear shows that the landmarks are out of date
     bint one_ended  # tiles search from the start, by the landmarks, and only a little from the goals
     double scale  # what a unit of length is estimated to cost,
     double overestimate  # and by how much in all that may be too high
@@ -70,19 +70,22 @@ cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcep
 
 
 cdef inline double shortfall_on_the_way(
-    Strategy* strategy, const Graph* grid, int64_t start, const Cells* targets, double known_cost
+    Strategy* strategy, const Graph* grid, int64_t start, const Cells* targets, double known_cost,
+    double detour,
 ) noexcept nogil:
-    """That of the cheap cells which a straight route could take in, or one of the known cost."""
+    """That of the cheap cells within reach of a route this many times the straight one, or one of
+    the known cost."""
     cdef const Summary* summary = &grid.summary
     cdef const Metric* metric = &grid.moves.metrics[<int>TIGHTEST]
     cdef Box[2] ends = [box_round(grid, &start, 1), box_round(grid, targets.items, targets.size)]
     cdef double most_saved = summary.shortfall * grid.moves.longest
-    cdef double expected = max(known_cost, summary.floor * distance_from(
+    cdef double expected = max(known_cost, detour * summary.floor * distance_from(
         metric, grid, &ends[0], strategy.nearest
     ))
     cdef double shortfall = 0
     cdef double by_way
     cdef int index, cell
+    strategy.holds_up_to = INFINITY
     for index in range(grid.cheap.count):
         cell = grid.cheap.cells[index]
         if not grid.weights[cell] < summary.floor:
@@ -150,18 +153,17 @@ cdef inline Strategy choose_strategy(
             strategy.nearest, strategy.steps = targets.items[index], steps
     strategy.holds_up_to = INFINITY
     if jumps and 0 < grid.cheap.count <= MOST_LISTED:  # on even ground, routes are nearly straight
-        shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost)
+        shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost, 1)
+        if shortfall > 0:  # ties are lost anyway, so allow for a detour too
+            shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost, 1.125)
     judge_costs(&strategy, grid, options, shortfall)
     strategy.uses_landmarks = outlook != NULL and not is_blank
     # Shortcuts may leave so little of the bound that tiles do better from both ends.
     strategy.one_ended = strategy.uses_landmarks and 4 * outlook.bound >= 3 * outlook.bound_before
     if strategy.uses_landmarks:
         strategy.holds_up_to = min(strategy.holds_up_to, outlook.holds_up_to)
+        strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.shortest
 
-    # Past 2, a balanced key could be negative. A limit needs true keys.
-    strategy.tile_greed = 1
-    if options.max_cost == INFINITY and strategy.overestimate == 0:
-        strategy.tile_greed = min(options.greed, 2)
     # Haste pays where greed lifts the estimate to the weights. The optimum keeps its promise too.
     strategy.haste = INT64_MAX
     if options.algorithm == GREEDY or (
@@ -175,8 +177,6 @@ cdef inline Strategy choose_strategy(
     if jumps:
         if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
             strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
-        elif summary.lowest < summary.highest and summary.mostly_floor and not grid.is_private:
-            strategy.trial = CHEAPEST_TILES + 4 * strategy.steps
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps

@@ -19,6 +19,7 @@ from ..grid.graph cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, Lines, row_of,
 )
 from ..grid.jump_bits cimport bit_at
+from ..grid.steps cimport wraps
 from ..search.route cimport Route, drop_route, extend_route, reverse_route
 from ..search.table cimport Table
 
@@ -142,16 +143,22 @@ cdef inline int diagonal_move(int64_t drow, int64_t dcol) noexcept nogil:
 cdef inline Status trace_jumps(
     Route* route, const Table* table, const Graph* grid, int64_t node
 ) noexcept nogil:
-    """Each node was reached by a sweep and then a run."""
+    """Each node was reached by a sweep and then a run, or by one step that wraps."""
     cdef int64_t to_cell, from_cell, drow, dcol, rows, cols, swept, ran
     cdef int sweep_move, run_move
     while node != 0:
         if route.steps > grid.rows * grid.cols:
             drop_route(route)
             return WEIGHTS_CHANGED
-        to_cell = table.nodes[node].key
+        to_cell, run_move = table.nodes[node].key, table.nodes[node].move
         node = table.nodes[node].parent
         from_cell = table.nodes[node].key
+        rows = row_of(grid, from_cell)
+        cols = from_cell - rows * grid.cols
+        if wraps(grid, rows, cols, run_move, 1):  # no sweep and run from there could end by that move
+            if not extend_route(route, run_move, 1):
+                return NO_MEMORY
+            continue
         drow = row_of(grid, to_cell) - row_of(grid, from_cell)
         dcol = to_cell - from_cell - drow * grid.cols
         rows, cols = max(drow, -drow), max(dcol, -dcol)

@@ -12,7 +12,7 @@ from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
-from ..grid.steps cimport landing, may_pass, step_cost
+from ..grid.steps cimport landing, may_pass, step_cost, wraps
 from ..search.labels cimport GOAL, MOVE_MASK, decoded
 from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
@@ -181,22 +181,25 @@ cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) n
 cdef inline int step_off_border(
     SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col
 ) noexcept nogil:
-    """Take the single steps that change weight. Returns a bit for each other legal move."""
+    """Take the single steps that change weight or wrap. Returns a bit for each other legal move."""
     cdef const Graph* grid = jumping.grid
     cdef float weight = grid.weights[row * grid.cols + col]
     cdef const Step* step
-    cdef int64_t neighbour
+    cdef int64_t neighbour, to_row
     cdef int move
     cdef int even = 0
     jumping.borders_met += 1
     for move in range(grid.moves.count):
         neighbour = landing(grid, row, col, move, 1)
         step = &grid.moves.steps[move]
-        if neighbour >= 0 and grid.weights[neighbour] == weight:
+        if neighbour < 0:
+            continue
+        if grid.weights[neighbour] == weight and not wraps(grid, row, col, move, 1):
             even |= 1 << move
-        elif neighbour >= 0:
+        else:
+            to_row = row_of(grid, neighbour)
             land(
-                search, jumping, entry, row + step.drow, col + step.dcol, move,
+                search, jumping, entry, to_row, neighbour - to_row * grid.cols, move,
                 step_cost(step.length, weight, grid.weights[neighbour], grid.moves.share_entered),
             )
     return even

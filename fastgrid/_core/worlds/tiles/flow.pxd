@@ -16,7 +16,7 @@ from ...grid.graph cimport (
 )
 from .lanes cimport ABREAST, ACROSS, DOWN, Lanes, Placement, total_of
 from .loading cimport arrival, load_array, price_steps
-from .store cimport SIDE
+from .store cimport SIDE, TileStore, tile_at
 from .sweep cimport nudged
 
 
@@ -107,27 +107,45 @@ cdef inline int64_t point_tiles(
     return total_of(level, count)
 
 
-cdef inline int64_t point_band(
-    Lanes* lanes, const Graph* grid, const double* costs, uint16_t* moves, const Limit* limit,
-    int64_t top,
+cdef inline void point_nowhere(
+    const Graph* grid, uint16_t* moves, int64_t top, int64_t left, int64_t end
 ) noexcept nogil:
-    """Write the moves of one row of tiles, and count the cells that are LEVEL."""
+    """Some columns of a row of tiles that have no costs."""
+    cdef const float* weights = grid.weights
+    cdef uint16_t stay = grid.moves.count
+    cdef int64_t row, cell
+    for row in range(top, min(top + SIDE, grid.rows) if left < end else top):
+        if grid.summary.has_walls:
+            for cell in range(row * grid.cols + left, row * grid.cols + end):
+                moves[cell] = stay + (not is_open(weights[cell]))
+        else:
+            for cell in range(row * grid.cols + left, row * grid.cols + end):
+                moves[cell] = stay
+
+
+cdef inline int64_t point_band(
+    Lanes* lanes, const Graph* grid, const TileStore* tiles, const double* costs, uint16_t* moves,
+    const Limit* limit, int64_t top,
+) noexcept nogil:
+    """Write the moves of one row of tiles, and count the cells that are LEVEL. `tiles` are those
+    of the search, or NULL."""
     cdef Placement[ABREAST] places
     cdef int64_t level = 0
-    cdef int64_t left, row, first, cell
+    cdef int64_t done = 0  # columns
+    cdef int64_t left
     cdef int count = 0
     cdef int lane
     for left from 0 <= left < grid.cols by SIDE:
-        if has_any_cost(costs, grid, top, left):
+        if (tiles == NULL or tiles.tiles[tile_at(tiles, top, left)].costs != NULL) and (
+            has_any_cost(costs, grid, top, left)
+        ):
+            point_nowhere(grid, moves, top, done, left)
+            done = left + SIDE
             for lane in range(count, ABREAST):
                 places[lane] = Placement(top, left, 1, 1)
             count += 1
-        else:
-            for row in range(top, min(top + SIDE, grid.rows)):
-                first = row * grid.cols + left
-                for cell in range(first, first + min(SIDE, grid.cols - left)):
-                    moves[cell] = grid.moves.count + (not is_open(grid.weights[cell]))
         if count == ABREAST or count > 0 and left + SIDE >= grid.cols:
             level += point_tiles(lanes, grid, costs, moves, limit, places, count)
             count = 0
+    point_nowhere(grid, moves, top, done, grid.cols)
     return level

@@ -113,7 +113,7 @@ cdef inline bint pour_chunk_back(
             for cell in range(first, end):
                 key = decoded(labels[cell])
                 if is_balanced(world):
-                    key += world.greed * world.scale * balanced_distance(world.estimate, cell)
+                    key += world.scale * balanced_distance(world.estimate, cell)
                 propose(&search.proposals, node, 0, max(key, 0.0), states[cell] & PENDING != 0)
         first = end
     return True

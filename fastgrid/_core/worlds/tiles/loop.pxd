@@ -15,6 +15,7 @@ from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
 from ...grid.graph cimport Graph
+from ...grid.steps cimport has_seams
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
@@ -24,6 +25,7 @@ from .loading cimport (
     arrival, first_of_part, from_tile_edge, load_tiles, neighbour_in, prefetch_weights, price_steps,
     save_tiles,
 )
+from .seams cimport cross_seams
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, no_tile, top_of
 from .sweep cimport nudged, settle
 from .world cimport LOADING_WORK, TileWorld, mail
@@ -138,7 +140,7 @@ cdef inline f64x4 offer(
                     splat(world.scale), distances_to_box(&estimate.ahead, estimate.metric, rows, cols)
                 ),
             )
-        least = lesser(add(improved[index], multiply(splat(world.greed), cost)), least)
+        least = lesser(add(improved[index], cost), least)
         at += along_rows * DOWN + along_cols * ACROSS
         if along_rows:
             rows = add(rows, frame[2])
@@ -271,6 +273,9 @@ cdef inline Status relax(
                 propose(&search.proposals, node, 0, key, key < INFINITY)
             elif key < INFINITY and not mail(world.outbox, node, key):
                 return NO_MEMORY
+    for lane in range(count if rarely(has_seams(tiles.grid.moves)) else 0):
+        if not cross_seams(search, world, visits.nodes[lane]):
+            return NO_MEMORY
     return RUNNING
 
 

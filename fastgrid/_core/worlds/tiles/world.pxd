@@ -15,7 +15,8 @@ from ...estimates.balanced cimport BalancedEstimate, balanced_distance
 from ...estimates.landmarks cimport LandmarkEstimate
 from ...grid.graph cimport Graph, Summary, row_of
 from ...grid.steps cimport landing, step_cost
-from ...search.labels cimport Labels, reserve_dense, wipe_dense
+from ...search.frontier cimport clear_frontier
+from ...search.labels cimport CHUNK, Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
 from .lanes cimport Lanes
@@ -46,7 +47,6 @@ cdef struct TileWorld:
     double slack  # a neighbour is not filed for a smaller gain, which may be mere rounding
     const BalancedEstimate* estimate
     double scale  # 0 for none
-    double greed  # by which the estimate is multiplied
     const LandmarkEstimate* landmarks  # if not NULL, the estimate is of the cost ahead alone
     const TileStore* opposite  # the search from the other end, or NULL
     Meeting* meeting
@@ -81,6 +81,23 @@ cdef inline bint start_tile_search(SearchState* search, Tiling* tiling) noexcept
     return reserve_dense(&tiling.waiting, tiling.tiles.count, 0, True)
 
 
+cdef inline bint forget_keys(SearchState* search) noexcept nogil:
+    """File every waiting tile again, under a key that is true for any estimate."""
+    cdef const Labels* labels = search.labels
+    cdef int64_t index, first, node
+    for index in range(labels.dirty_count):
+        first = <int64_t>labels.dirty[index] * CHUNK
+        if not reserve(&search.proposals, CHUNK):
+            return False
+        for node in range(first, first + CHUNK):
+            propose(&search.proposals, node, 0, 0, labels.cost[node] != 0)
+            labels.cost[node] = labels.state[node] = 0
+    clear_frontier(&search.frontier)
+    search.batch_next = search.batch_size = 0
+    search.batch_key, search.batch_spread = 0, INFINITY
+    return True
+
+
 cdef inline bint seed_tile(
     SearchState* search, TileWorld* world, int64_t cell, double cost
 ) noexcept nogil:
@@ -95,7 +112,7 @@ cdef inline bint seed_tile(
             return False
         if is_balanced(world):  # low enough for any other seed in this tile
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
-        propose(&search.proposals, node, 0, max(world.greed * world.scale * key, 0.0), True)
+        propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
     cost_in(tile, row, col)[0] = cost
     tile.is_unsettled = True
     return True
