@@ -89,14 +89,13 @@ def _choose_sources(terrain: Terrain, count: int) -> NDArray[np.int64] | None:
     for root in roots[np.argsort(forest[roots], kind="stable")[:_MOST_REGIONS]]:
         region = forest == root
         region[root] = True
-        spreads.append(_spread_round(region.reshape(terrain.weights.shape), count))
+        spreads.append(_spread_round(region.reshape(terrain.weights.shape), count, terrain.moves))
     if not spreads:
         return None
     return np.stack(spreads, axis=1).astype(np.int64) @ (terrain.weights.shape[1], 1)
 
 
-def _spread_round(region: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
-    """Cells on a region's outline, each as far as it can be from those before."""
+def _outline(region: NDArray[np.bool_]) -> NDArray[np.intp]:
     sides = []
     for lines in (region, region.T):
         crossed = np.flatnonzero(lines.any(axis=1))
@@ -104,11 +103,21 @@ def _spread_round(region: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
         met = lines[crossed]
         for ends in (met.argmax(axis=1), lines.shape[1] - 1 - met[:, ::-1].argmax(axis=1)):
             sides.append(np.column_stack((crossed, ends) if lines is region else (ends, crossed)))
-    outline = np.concatenate(sides)
-    rows, cols = outline.T.astype(np.float64)
-    chosen = [int(np.hypot(rows - rows.mean(), cols - cols.mean()).argmax())]
-    apart = np.full(len(outline), math.inf)
+    return np.concatenate(sides)
+
+
+def _spread_round(region: NDArray[np.bool_], count: int, moves: Moves) -> NDArray[np.intp]:
+    """Cells of a region, each as far as it can be from those before. They are best on its outline,
+    unless that is only a seam."""
+    cells = _outline(region)
+    if all(moves.wrap):
+        stride = math.isqrt(region.size) // 32 + 1
+        cells = np.concatenate([cells, stride * np.argwhere(region[::stride, ::stride])])
+    periods = np.where(moves.wrap, region.shape, math.inf)
+    chosen = [int(np.hypot(*(cells - cells.mean(axis=0)).T).argmax())]
+    apart = np.full(len(cells), math.inf)
     while len(chosen) < count:
-        apart = np.minimum(apart, (rows - rows[chosen[-1]]) ** 2 + (cols - cols[chosen[-1]]) ** 2)
+        gaps = np.abs(cells - cells[chosen[-1]])
+        apart = np.minimum(apart, np.hypot(*np.minimum(gaps, periods - gaps).T))
         chosen.append(int(apart.argmax()))
-    return outline[chosen]
+    return cells[chosen]

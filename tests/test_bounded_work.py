@@ -63,12 +63,12 @@ def test_open_ground_expands_little_more_than_the_path(weight, goal, moves):
 def test_greed_expands_no_cell_twice(rng):
     weights = rng.uniform(1, 2, (SIZE, SIZE))
     weights[450, 50:451] = weights[50:451, 450] = WALL
-    ends = (100, 100), (500, 500)
+    ends, moves = ((100, 100), (500, 500)), fastgrid.Moves().steps  # listed, to go cell by cell
     best = fastgrid.astar(weights, *ends)
     assert best.cost == close(optimum(weights, 4, *ends))
-    search = Grid(weights).search(*ends, greed=2)
+    search = Grid(weights, moves).search(*ends, greed=2)
     assert search.step(weights.size)
-    optimal = Grid(weights).search(*ends)
+    optimal = Grid(weights, moves).search(*ends)
     assert optimal.step(3 * weights.size)
     assert search.path.expanded == search.explored.sum() < optimal.expanded
     assert best.cost < search.path.cost <= 2 * best.cost
@@ -133,10 +133,9 @@ def test_a_dear_goal_does_not_flood_the_map(noise):
 
 @pytest.mark.parametrize("moves", [4, 8])
 def test_the_fast_methods_are_used(rng, noise, moves):
-    """A sliced search goes cell by cell."""
-    grid = Grid(noise, moves)
-    by_cells = grid.search(START, GOAL)
-    assert by_cells.step(10**6)
+    """Listed moves go cell by cell."""
+    grid, listed = Grid(noise, moves), fastgrid.Moves(moves).steps
+    by_cells = fastgrid.astar(noise, START, GOAL, moves=listed)
     by_tiles = grid.astar(START, GOAL).expanded
     assert 1.5 * by_tiles < by_cells.expanded
     grid.prepare()
@@ -145,8 +144,7 @@ def test_the_fast_methods_are_used(rng, noise, moves):
 
     rooms = np.ones((SIZE, SIZE), bool)
     rooms[90::200, 10:] = rooms[190::200, :-10] = False
-    stepping = Grid(rooms, moves).search(START, GOAL)
-    stepping.step(10**6)
+    stepping = fastgrid.astar(rooms, START, GOAL, moves=listed)
     assert 50 * fastgrid.astar(rooms, START, GOAL, moves=moves).expanded < stepping.expanded
 
 
@@ -155,11 +153,13 @@ def test_the_fast_methods_are_used(rng, noise, moves):
 def test_jumping_among_pillars_gives_way(rng, density, gives_way, moves):
     weights = np.where(rng.random((SIZE, SIZE)) < density, WALL, 1).astype(np.float32)
     weights[2:, SIZE - 20] = WALL
+    weights = np.vstack([weights, np.full((1, SIZE), WALL), np.ones((31, SIZE))])
     ends = (3, 3), (SIZE - 1, SIZE - 1)
     path = fastgrid.astar(weights, *ends, moves=moves)
     assert path.cost == close(optimum(weights, moves, *ends))
-    # One dear corner turns jumps off. If they gave way, the count holds that whole search as well.
-    weights[-1, 0] = 2
+    # Rough ground beyond the wall turns jumps off. If they gave way, the count holds that whole
+    # search as well.
+    weights[SIZE + 1 :] += rng.random((31, SIZE))
     jump_points = path.expanded - gives_way * fastgrid.astar(weights, *ends, moves=moves).expanded
     assert 1000 < jump_points < weights.size / 10
 

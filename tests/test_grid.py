@@ -166,22 +166,23 @@ def test_connected_respects_one_way_moves():
     assert answers == [True, False, False, False, True]
 
 
-def test_landmarks_outlive_dearer_cells_and_a_door_that_reopens(noise):
+def test_landmarks_outlive_dearer_and_cheaper_cells(noise):
     grid, ends = Grid(noise), ((0, 0), (89, 119))
     plain = grid.astar(*ends).expanded
     grid.prepare()
-    for weight, in_use in [(WALL, True), (0.9, False), (float(noise[40, 40]), True)]:
+    for weight in [WALL, 0.9, float(noise[40, 40])]:
         grid[40, 40] = weight
-        assert (3 * grid.astar(*ends).expanded < plain) == in_use
+        assert 3 * grid.astar(*ends).expanded < plain
 
 
-@pytest.mark.parametrize(("bytes_a_cell", "kept"), [(1000, 128), (100, 96), (32, 32), (31, 0)])
-def test_prepare_keeps_within_its_cap(noise, bytes_a_cell, kept):
-    grid = Grid(noise, 8)
-    best = grid.astar((0, 0), (80, 80)).cost
-    grid.prepare(max_bytes=bytes_a_cell * noise.size)
-    table = grid._terrain.landmark_table
-    assert (0 if table is None else table.nbytes) == kept * noise.size
+@pytest.mark.parametrize(("bytes_a_cell", "kept"), [(1000, 36), (36, 36), (32, 20), (19, 0)])
+def test_prepare_keeps_within_its_cap(bytes_a_cell, kept):
+    weights = np.random.default_rng(0).uniform(1, 10, (500, 500))
+    grid = Grid(weights, 8)
+    before = sys.getsizeof(grid)
+    grid.prepare(max_bytes=bytes_a_cell * weights.size)
+    assert (sys.getsizeof(grid) - before) // weights.size == kept
+    best = fastgrid.astar(weights, (0, 0), (80, 80), moves=8).cost
     assert grid.astar((0, 0), (80, 80)).cost == close(best)
 
 
@@ -212,7 +213,8 @@ def test_batch_arguments():
 
 @pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "greedy"])
 def test_slices_keep_to_their_budget_and_do_not_change_the_path(noise, algorithm):
-    grid = Grid(noise.round(), 8)
+    """Listed moves go cell by cell."""
+    grid = Grid(noise.round(), fastgrid.Moves(8).steps)
     whole = grid.search((0, 0), (60, 70), algorithm)
     assert whole.step(10**30)
     search = grid.search((0, 0), (60, 70), algorithm)
@@ -225,6 +227,33 @@ def test_slices_keep_to_their_budget_and_do_not_change_the_path(noise, algorithm
         seen, expanded = explored, search.expanded
     assert (search.path, search.path.expanded) == (whole.path, whole.expanded)
     assert search.explored[search.path.rows, search.path.cols].all()
+
+
+@pytest.mark.parametrize("budget", [1, 7, 300])
+@pytest.mark.parametrize("prepared", [False, True])
+@pytest.mark.parametrize("ground", ["noise", "rooms", "corridor"])
+def test_slices_go_by_the_strategy_of_a_whole_search(noise, ground, prepared, budget):
+    weights = np.ones_like(noise) if ground == "rooms" else noise
+    if ground == "rooms":
+        weights[20::40, 3:] = weights[40::40, :-3] = WALL
+    if ground == "corridor":
+        weights[1:41:4, :-1] = weights[3:41:4, 1:] = WALL
+    grid = Grid(weights, 8)
+    if prepared:
+        grid.prepare()
+    whole, search = grid.astar((0, 0), (85, 110)), grid.search((0, 0), (85, 110))
+    seen, expanded, finished = search.explored, 0, False
+    while not finished:
+        finished = search.step(budget)
+        assert expanded <= search.expanded <= expanded + budget
+        expanded = search.expanded
+        if finished or expanded % 21 == 0:
+            assert (search.explored >= seen).all()
+            seen = search.explored
+    assert (search.path, search.expanded) == (whole, whole.expanded)
+    assert seen[whole.rows, whole.cols].all()
+    assert seen.sum() > 2 * len(whole) or ground == "corridor"
+    assert not seen[weights == WALL].any()
 
 
 @pytest.mark.parametrize("options", [{}, {"max_cost": 300}, {"greed": 2}])
@@ -252,7 +281,7 @@ def test_a_grid_keeps_few_workspaces_and_tells_its_size():
     assert sys.getsizeof(grid) - weights.nbytes < 2 * workspace * os.cpu_count()
     before = sys.getsizeof(grid)
     grid.prepare()
-    assert sys.getsizeof(grid) - before >= 128 * weights.size
+    assert sys.getsizeof(grid) - before >= 36 * weights.size
 
 
 def test_an_edit_ends_a_paused_search_but_not_a_finished_one(noise):

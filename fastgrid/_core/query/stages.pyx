@@ -421,12 +421,12 @@ cdef Status take_turn(Job* job, int64_t* budget) noexcept nogil:
 
 
 cdef int next_turn(const Job* job) noexcept nogil:
-    """The side with the shorter frontier or, among buckets, that has done less."""
+    """The side with the shorter frontier or, where that says little, that has done less."""
     cdef const SearchState* forward = &job.sides[0].search
     cdef const SearchState* backward = &job.sides[1].search
     if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
         return ONE_ENDED_SHARE * (backward.expanded + ABREAST) < forward.expanded
-    if job.method[0] == TILES:
+    if job.method[0] == TILES and not job.leg.strategy.uses_landmarks:
         return backward.frontier.heap.size < forward.frontier.heap.size
     return backward.expanded < forward.expanded
 

@@ -205,25 +205,48 @@ cdef inline int step_off_border(
     return even
 
 
+cdef inline int detours(int even, int move, int moves) noexcept nogil:
+    """Of the moves that keep to even ground, those that `headings` would leave out there."""
+    cdef int behind = 1 << (move ^ 2)
+    cdef int first = 1 << ((move + 2) & 3)
+    cdef int second = 1 << ((move + 3) & 3)
+    cdef int found = behind
+    cdef int turn, side, back_corner
+    if not even & behind or moves == 4:
+        return behind
+    if move >= NORTH_EAST:
+        if even & first and even & second:
+            found |= first | second | 1 << (4 + ((move + 1) & 3)) | 1 << (4 + ((move + 3) & 3))
+        return found
+    for turn in range(2):  # right, and left
+        side = 1 << ((move + 1 + 2 * turn) & 3)
+        back_corner = 1 << (4 + ((move + 1 + turn) & 3))
+        if even & side and even & back_corner:
+            found |= side | back_corner | 1 << (4 + ((move + 3 * turn) & 3))
+    return found
+
+
 cdef inline int ways_on(
     SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col, int moves
 ) noexcept nogil:
     """A bit for each move by which to jump from a node."""
     cdef const Lines* lines = &jumping.rows.lines
     cdef int64_t bit = bit_at(lines, row, col)
+    cdef int move = entry.state & MOVE_MASK
+    cdef bint is_border = entry.node == 0 and not is_set(lines.open, bit)
+    cdef int even = (1 << moves) - 1
     if jumping.has_borders:
         stand_on(jumping, jumping.grid.weights[row * jumping.grid.cols + col])
-        if is_set(lines.border, bit):
-            return step_off_border(search, jumping, entry, row, col)
-    if entry.node == 0 and not is_set(lines.open, bit):
-        return step_off_border(search, jumping, entry, row, col)
-    # Headings rest on a detour's being dearer. Where rounding may hide that, none is left out.
+        is_border |= is_set(lines.border, bit)
+    if is_border:
+        even = step_off_border(search, jumping, entry, row, col)
+    # Leaving moves out rests on a detour's being dearer, which rounding may hide.
     if entry.node == 0 or rarely(
         jumping.grid.moves.shortest * jumping.weight
         <= tie_share() * decoded(search.labels.cost[entry.node])
     ):
-        return (1 << moves) - 1
-    return headings(lines, bit, entry.state & MOVE_MASK, moves)
+        return even
+    return even & ~detours(even, move, moves) if is_border else headings(lines, bit, move, moves)
 
 
 cdef inline bint relax_jumps(
