@@ -103,6 +103,4 @@ static inline int fg_has_avx2(void) {
 #define fg_has_avx2() 0
 #endif
 
-#include <stdlib.h> //TUNE
-static double fg_tune(int n){static double v[8];static int k[8];if(!k[n]){char s[3]={84,48+n,0};char*e=getenv(s);v[n]=e?atof(e):0;k[n]=1;}return v[n];} //TUNE
 #endif

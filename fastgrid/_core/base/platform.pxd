@@ -14,5 +14,4 @@ cdef extern from "platform.h" nogil:
     bint rarely "fg_rarely"(bint condition)
     void* allocate_pages "fg_allocate_pages"(size_t size, bint huge)
     void free_pages "fg_free_pages"(void* memory, size_t size)
-    double tune "fg_tune"(int n)
     bint has_avx2 "fg_has_avx2"()

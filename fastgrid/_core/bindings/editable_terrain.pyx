@@ -11,6 +11,7 @@ import numpy as np
 from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
 from ..base.slices cimport raise_for
+from ..grid.dead_ends cimport add_dead_ends
 from ..grid.graph cimport Edit, Graph, is_open
 from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
 from ..grid.regions cimport label_cells, region_of, regions_on_edit
@@ -71,6 +72,8 @@ cdef class EditableTerrain(Terrain):
         start_watch(&self.watch, &self.grid)
         if self.jumps.packed != NULL and not kernels.build_lines(&self.grid):
             self.drop_jumps()
+        if self.preparation is not None:
+            add_dead_ends(&self.grid)
         return 0
 
     cdef int enter(self) except -1:
@@ -224,5 +227,7 @@ cdef class EditableTerrain(Terrain):
                 edit = Edit(cell, INFINITY, self.grid.weights[cell])
                 preparation.on_edit(&edit)
             preparation.after_edit(0)
+        if preparation is not None:
+            add_dead_ends(&self.grid)
         self.guard.end_edit()
         del replaced

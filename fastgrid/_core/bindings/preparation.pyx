@@ -116,8 +116,9 @@ cdef class Preparation:
         self.landmarks.falls[lane] = NO_BOUND * (used and (self.both_ways or lane % 2 == 1))
 
     cdef Query query_for(self, int lane, double* field) noexcept:
-        """Where one field cannot bound both ways, a landmark has two: from it, and to it."""
-        cdef int landmark = lane if self.both_ways else lane // 2
+        """Where one field cannot bound both ways, every other one is of costs to its landmark.
+        The first and the second half of the sources each spread all round."""
+        cdef int landmark = lane // 2 + lane % 2 * (self.landmarks.lanes // 2)
         cdef Options options = plain_options(DIJKSTRA)
         options.backwards = not self.both_ways and lane % 2 == 1
         return Query(

@@ -13,7 +13,7 @@ from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY
 from ..grid.borders cimport is_even
 from ..grid.graph cimport CELL_LIMIT, Graph, is_open, row_of, set_shape
-from ..grid.jump_bits cimport jumping_pays
+from ..grid.jump_bits cimport free_jump_bits, jumping_pays
 from ..grid.moves cimport MoveTable
 from ..grid.steps cimport landing
 from ..grid.summary cimport summarise
@@ -100,8 +100,7 @@ cdef class Terrain:
         self.survey()
 
     def __dealloc__(self):
-        free(self.jumps.packed)
-        free(self.jumps.storage)
+        free_jump_bits(&self.jumps)
 
     @property
     def lowest(self):
@@ -109,9 +108,7 @@ cdef class Terrain:
         return self.grid.summary.lowest
 
     cdef void drop_jumps(self) noexcept:
-        free(self.jumps.packed)
-        free(self.jumps.storage)
-        self.jumps.packed = self.jumps.storage = NULL
+        free_jump_bits(&self.jumps)
 
     cdef int survey(self) except -1:
         cdef Graph* grid = &self.grid

@@ -84,6 +84,8 @@ cdef struct Lines:
     uint64_t* border  # see borders.pxd; NULL if there can be none
     uint64_t* stop_ahead  # where a run towards higher positions must stop
     uint64_t* stop_behind
+    uint64_t* dead_ahead  # see dead_ends.pxd; NULL unless the map is prepared
+    uint64_t* dead_behind
     int64_t stride  # bits from one line to the next, a multiple of 64
     int64_t words
     bint cuts_corners
@@ -91,6 +93,7 @@ cdef struct Lines:
 cdef struct JumpBits:
     uint64_t* packed  # the survey's bit for each cell; NULL unless jumping pays on this map
     uint64_t* storage  # of the lines; NULL until they are built
+    uint64_t* dead_ends  # of those planes, or NULL
     bint has_borders  # or has had
     Lines rows
     Lines cols

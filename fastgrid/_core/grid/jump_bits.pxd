@@ -1,13 +1,14 @@
 # A map of mostly even ground as bit-packed rows and columns, with the places where straight runs stop.
 #
-# Cell (line, position) is bit (line + 1) * stride + position + 1. Each plane has a spare word at
-# either end, so 64 bits can be read from or up to any of its bits.
+# Cell (line, position) is bit (line + 1) * stride + position. The walls after one line serve
+# before the next too. Each plane has two spare words at either end, so 64 bits can be read from or up to any of its bits.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from .borders cimport is_border, mark_borders, mark_seams
+from .dead_ends cimport mark_dead_ends
 from .graph cimport Edit, Graph, JumpBits, Lines, is_open, row_of
 from .steps cimport has_seams, may_pass
 
@@ -17,7 +18,7 @@ cdef enum:
 
 
 cdef inline int64_t bit_at(const Lines* lines, int64_t line, int64_t position) noexcept nogil:
-    return (line + 1) * lines.stride + position + 1
+    return (line + 1) * lines.stride + position
 
 
 cdef inline bint is_set(const uint64_t* words, int64_t bit) noexcept nogil:
@@ -75,25 +76,28 @@ cdef inline void mark_stops(Lines* lines, int64_t first, int64_t end) noexcept n
     for word in range(first, end if border != NULL else first):
         ahead[word] |= border[word]
         behind[word] |= border[word]
+    mark_dead_ends(lines, first, end)
 
 
 cdef inline int64_t size_lines(Lines* lines, int64_t count, int64_t length) noexcept nogil:
     """Set the dimensions, and return how many words a plane takes."""
-    lines.stride = (length + 2 + 63) // 64 * 64
+    lines.stride = (length // 64 + 1) * 64
     lines.words = (count + 2) * (lines.stride // 64)
-    return lines.words + 2
+    return lines.words + 4
 
 
 cdef inline void place_lines(Lines* lines, uint64_t* storage, int planes) noexcept nogil:
-    cdef int64_t margin = lines.stride // 64 + 1
+    cdef int64_t size = lines.words + 4
+    cdef int64_t margin = lines.stride // 64 + 2
     cdef int plane
-    for plane in range(planes):
-        memset(storage + plane * (lines.words + 2), 0, 8 * margin)
-        memset(storage + (plane + 1) * (lines.words + 2) - margin, 0, 8 * margin)
-    lines.open = storage + 1
-    lines.stop_ahead = lines.open + lines.words + 2
-    lines.stop_behind = lines.stop_ahead + lines.words + 2
-    lines.border = lines.stop_behind + lines.words + 2 if planes == 4 else NULL
+    for plane in range(planes):  # the margins are walls, where runs stop
+        memset(storage + plane * size, 0xFF if plane in (1, 2) else 0, 8 * margin)
+        memset(storage + (plane + 1) * size - margin, 0xFF if plane in (1, 2) else 0, 8 * margin)
+    lines.open = storage + 2
+    lines.stop_ahead = lines.open + size
+    lines.stop_behind = lines.stop_ahead + size
+    lines.border = lines.stop_behind + size if planes == 4 else NULL
+    lines.dead_ahead = lines.dead_behind = NULL
 
 
 cdef inline void fill_rows(
@@ -101,20 +105,16 @@ cdef inline void fill_rows(
 ) noexcept nogil:
     cdef int64_t width = lines.stride // 64
     cdef int64_t cols = grid.cols
-    cdef uint64_t before_margin = (<uint64_t>1 << ((cols + 1) & 63)) - 1
+    cdef uint64_t before_margin = (<uint64_t>1 << (cols & 63)) - 1
     cdef const uint64_t* source
-    cdef uint64_t carry, bits
     cdef int64_t row, word
     cdef int shift
     for row in range(grid.rows):
         out += width
         source = packed + (row * cols >> 6)
         shift = row * cols & 63
-        carry = 0
         for word in range(width):
-            bits = bits_from(source + word, shift)
-            out[word] = bits << 1 | carry
-            carry = bits >> 63
+            out[word] = bits_from(source + word, shift) if shift else source[word]
         out[width - 1] &= before_margin
 
 
@@ -135,12 +135,12 @@ cdef inline void transpose_blocks(
     """BLOCKS blocks of 64 x 64 bits, side by side so that each is a lane of a vector."""
     cdef int64_t source_width = source.stride // 64
     cdef int64_t target_width = target.stride // 64
-    cdef int64_t count = min(64, source.words // source_width - 64 * down)
-    cdef int64_t outputs = min(64 * BLOCKS, target.words // target_width - 64 * across)
+    cdef int64_t count = min(64, source.words // source_width - 2 - 64 * down)
+    cdef int64_t outputs = min(64 * BLOCKS, target.words // target_width - 2 - 64 * across)
     cdef uint64_t[64 * BLOCKS] blocks
     cdef int64_t index
-    words += 64 * down * source_width + across
-    out += 64 * across * target_width + down
+    words += (1 + 64 * down) * source_width + across
+    out += (1 + 64 * across) * target_width + down
     for index in range(count):  # lanes past the end of a line hold other bits, which go unused
         memcpy(blocks + BLOCKS * index, words + index * source_width, 8 * BLOCKS)
     memset(blocks + BLOCKS * count, 0, 8 * BLOCKS * (64 - count))
@@ -163,8 +163,12 @@ cdef inline void fill_planes(
     cdef const Lines* cols = &grid.jumps.cols
     cdef int64_t group, down
     fill_rows(by_rows, rows, packed, grid)
-    for group in range((rows.stride // 64 - 1) // BLOCKS + 1 if grid.moves.compass == 8 else 0):
-        for down in range(cols.stride // 64):
+    if grid.moves.compass == 4:
+        return
+    for group in range(grid.cols):
+        by_cols[(group + 2) * (cols.stride // 64) - 1] = 0  # this word may be all margin
+    for group in range((grid.cols - 1) // (64 * BLOCKS) + 1):
+        for down in range((grid.rows - 1) // 64 + 1):
             transpose_blocks(by_cols, by_rows, cols, rows, down, BLOCKS * group)
 
 
@@ -242,12 +246,22 @@ cdef inline void jump_bits_on_edit(const Graph* grid, const Edit* edit) noexcept
                     flip_bit(&jumps.cols, jumps.cols.border, near_col, near_row)
 
 
+cdef inline void free_jump_bits(JumpBits* jumps) noexcept nogil:
+    if jumps.packed != NULL:
+        free(jumps.packed)
+        free(jumps.storage)
+        free(jumps.dead_ends)
+        jumps.packed = jumps.storage = jumps.dead_ends = NULL
+
+
 cdef inline size_t jump_bits_bytes(const Graph* grid) noexcept nogil:
     """Of a map that can be edited."""
     cdef const JumpBits* jumps = grid.jumps
     cdef size_t total = grid.rows * grid.cols // 8 if jumps.packed != NULL else 0
     if jumps.storage != NULL:
-        total += 4 * 8 * (jumps.rows.words + (jumps.cols.words if grid.moves.compass == 8 else 0))
+        total += (4 if jumps.rows.dead_ahead == NULL else 6) * sizeof(uint64_t) * (
+            jumps.rows.words + (jumps.cols.words if grid.moves.compass == 8 else 0)
+        )
     return total
 
 

@@ -30,8 +30,6 @@ from .options cimport DIJKSTRA, GREEDY, Options, Query
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
 
 
-from ..base.platform cimport tune
-
 cdef enum WorldKind:
     FOUR_STEPS
     EIGHT_STEPS
@@ -223,9 +221,9 @@ cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
         if node < 0:
             return False
         side.search.labels.state[node] = GOAL
-    side.jumping.notes_scans = leg.options.sliced
     return init_jumping(
-        &side.jumping, leg.grid, &leg.targets, leg.strategy.nearest, leg.strategy.steps
+        &side.jumping, leg.grid, &leg.targets, leg.strategy.nearest, leg.strategy.steps,
+        leg.options.sliced,
     )
 
 

@@ -41,7 +41,7 @@ from .strategy cimport (
 cdef enum:
     NEVER = -1
     FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
-    FLOOD_SHARE = 32  # which expands one cell for this many; each of its own takes twice as long
+    FLOOD_SHARE = 64  # which expands one cell for this many; each of its own takes longer
     CHEAPEST_FLOOD = 4096  # in cells' expansions
     JUMP_INTERVAL = 128  # expansions between looks at whether jumping still pays
     CELLS_FOR_A_BORDER = 100  # of a square between the ends, which tiles cover in the same time

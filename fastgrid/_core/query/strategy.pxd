@@ -177,7 +177,7 @@ cdef inline Strategy choose_strategy(
     if jumps:
         if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
             strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
-    elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES:
+    elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES << strategy.uses_landmarks:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps
     elif tiles and start >= 0 and strategy.dives and summary.mostly_floor:

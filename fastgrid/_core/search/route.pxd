@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint16_t
 from libc.stdlib cimport free
 
 from ..base.buffers cimport grown
-from ..grid.graph cimport MoveSet, wrapped
+from ..grid.graph cimport MoveSet, Step, wrapped
 
 
 cdef struct Route:
@@ -32,9 +32,16 @@ cdef inline void list_cells(
     """Write the row and column of each of the route's steps + 1 cells."""
     cdef int64_t[2] cell = [route.row, route.col]
     cdef int64_t index
+    cdef const Step* steps = moves.steps
+    cdef const uint16_t* taken = route.moves
+    cdef bint may_wrap = moves.wrap_rows or moves.wrap_cols
     out[0], out[1] = cell[0], cell[1]
     for index in range(route.steps):
-        take_step(moves, route.moves[index], 1, rows, cols, cell)
+        if may_wrap:
+            take_step(moves, taken[index], 1, rows, cols, cell)
+        else:
+            cell[0] += steps[taken[index]].drow
+            cell[1] += steps[taken[index]].dcol
         out[2 * index + 2], out[2 * index + 3] = cell[0], cell[1]
 
 

@@ -42,6 +42,7 @@ cdef struct Jumping:
     int64_t goal_col
     int64_t reach  # runs are cut short past this, so that short queries stay local
     bint has_borders
+    bint is_plain  # see WallsOnly
     float weight  # of the ground round the node in hand,
     double across  # and the cost of each step there
     double along
@@ -98,13 +99,18 @@ cdef inline int64_t steps_to_goal(
 
 
 cdef inline bint init_jumping(
-    Jumping* jumping, const Graph* grid, const Cells* goals, int64_t nearest, int64_t steps_apart
+    Jumping* jumping, const Graph* grid, const Cells* goals, int64_t nearest, int64_t steps_apart,
+    bint notes_scans,
 ) noexcept nogil:
     jumping.grid = grid
     jumping.goal_row = row_of(grid, nearest)
     jumping.goal_col = nearest - jumping.goal_row * grid.cols
     jumping.reach = min(256 + 4 * steps_apart, 16384)
     jumping.has_borders = grid.jumps.has_borders
+    jumping.notes_scans = notes_scans
+    jumping.is_plain = grid.summary.lowest > 0 and not (
+        jumping.has_borders or notes_scans or grid.jumps.rows.cuts_corners
+    )
     stand_on(jumping, grid.summary.lowest)
     jumping.work = jumping.landings = jumping.borders_met = 0
     jumping.out_of_memory = False

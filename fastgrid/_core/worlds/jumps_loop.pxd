@@ -12,7 +12,7 @@ from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
-from ..grid.steps cimport landing, may_pass, step_cost, wraps
+from ..grid.steps cimport landing, step_cost, wraps
 from ..search.labels cimport GOAL, MOVE_MASK, decoded
 from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
@@ -35,6 +35,17 @@ cdef enum:
 ctypedef fused World:
     FourJumps
     EightJumps
+
+# Types that stand for constants. Walls alone, with no corner cut and no scan noted, is faster.
+cdef struct WallsOnly:
+    char unused
+
+cdef struct AnyGround:
+    char unused
+
+ctypedef fused Ground:
+    WallsOnly
+    AnyGround
 
 ctypedef fused Estimate:
     PlanarEstimate
@@ -79,14 +90,19 @@ cdef inline void land(
 
 cdef inline void run(
     SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
-    int64_t sense, bint of_column, double cost,
+    int64_t sense, bint of_column, double cost, Ground* _ground,
 ) noexcept nogil:
     cdef const Axis* axis = &jumping.cols if of_column else &jumping.rows
     cdef int64_t bit = bit_at(&axis.lines, col, row) if of_column else bit_at(&axis.lines, row, col)
-    cdef int64_t length = run_length(axis, col if of_column else row, bit, sense, jumping.reach)
-    cdef bint lands = is_set(axis.lines.open, bit + sense * length)
-    cdef int64_t back
-    if rarely(jumping.notes_scans):
+    cdef int64_t line = col if of_column else row
+    cdef const uint64_t* dead_ends = axis.lines.dead_ahead if sense > 0 else axis.lines.dead_behind
+    cdef int64_t length, back
+    cdef bint lands
+    if dead_ends != NULL and is_set(dead_ends, bit) > axis.may_have_goal[line & (HASHED_LINES - 1)]:
+        return
+    length = run_length(axis, line, bit, sense, jumping.reach)
+    lands = is_set(axis.lines.open, bit + sense * length)
+    if Ground is AnyGround and rarely(jumping.notes_scans):
         back = length - (not lands) if sense < 0 else 0
         note_scan(
             jumping, row - back * of_column, col - back * (not of_column), length + lands, of_column
@@ -105,12 +121,13 @@ cdef inline void run(
 
 cdef inline void sweep(
     SearchState* search, Jumping* jumping, const Entry* parent,
-    int64_t row, int64_t col, int64_t drow, int64_t dcol,
+    int64_t row, int64_t col, int64_t drow, int64_t dcol, Ground* ground,
 ) noexcept nogil:
     """Sweep diagonally, or up or down if `dcol` is 0."""
     cdef const Lines* lines = &jumping.rows.lines
     cdef const uint64_t* open_bits = lines.open
-    cdef const uint64_t* borders = lines.border if jumping.has_borders else NULL
+    cdef const uint64_t* borders = NULL
+    cdef int fewest_sides = 2
     cdef int64_t bit = bit_at(lines, row, col)
     cdef int64_t down = drow * lines.stride
     cdef double step = jumping.diagonal if dcol else jumping.along
@@ -121,10 +138,13 @@ cdef inline void sweep(
     cdef int64_t crowded = jumping.landings + CROWDED_SWEEP
     cdef int64_t length = 0
     cdef int open_sides
+    if Ground is AnyGround:
+        borders = lines.border if jumping.has_borders else NULL
+        fewest_sides -= jumping.grid.moves.corner_walls
     while True:
         open_sides = is_set(open_bits, bit + down) + is_set(open_bits, bit + dcol) if dcol else 2
         bit += down + dcol
-        if not is_set(open_bits, bit) & may_pass(jumping.grid.moves, 2 - open_sides):
+        if not is_set(open_bits, bit) & (open_sides >= fewest_sides):
             return
         row += drow
         col += dcol
@@ -144,14 +164,16 @@ cdef inline void sweep(
             )
             return
         if dcol:
-            run(search, jumping, parent, row, col, dcol, False, length * step)
-            run(search, jumping, parent, row, col, drow, True, length * step)
+            run(search, jumping, parent, row, col, dcol, False, length * step, ground)
+            run(search, jumping, parent, row, col, drow, True, length * step, ground)
         else:
-            run(search, jumping, parent, row, col, 1, False, length * step)
-            run(search, jumping, parent, row, col, -1, False, length * step)
+            run(search, jumping, parent, row, col, 1, False, length * step, ground)
+            run(search, jumping, parent, row, col, -1, False, length * step, ground)
 
 
-cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) noexcept nogil:
+cdef inline int headings(
+    const Lines* lines, int64_t bit, int move, int moves, bint cuts_corners
+) noexcept nogil:
     """A bit for each move by which a route may go on that has arrived by this one."""
     cdef const uint64_t* open_bits = lines.open
     cdef int64_t[4] offsets = [-lines.stride, 1, lines.stride, -1]
@@ -161,7 +183,7 @@ cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) n
     cdef int turn_right, turn_left
     # Diagonal 4 + n lies between moves n and n + 1.
     if move >= NORTH_EAST:
-        if lines.cuts_corners:
+        if cuts_corners:
             chosen |= (not is_set(open_bits, bit - offsets[move & 3])) << (4 + right)
             chosen |= (not is_set(open_bits, bit - offsets[right])) << (4 + left)
         return chosen | 1 << (move & 3) | 1 << right
@@ -169,7 +191,7 @@ cdef inline int headings(const Lines* lines, int64_t bit, int move, int moves) n
         return chosen | 1 << right | 1 << left
     turn_right = is_set(open_bits, bit + offsets[right])
     turn_left = is_set(open_bits, bit + offsets[left])
-    if lines.cuts_corners:
+    if cuts_corners:
         return chosen | (not turn_right) << (4 + move) | (not turn_left) << (4 + left)
     turn_right &= ~is_set(open_bits, bit + offsets[right] - offsets[move])
     turn_left &= ~is_set(open_bits, bit + offsets[left] - offsets[move])
@@ -227,7 +249,8 @@ cdef inline int detours(int even, int move, int moves) noexcept nogil:
 
 
 cdef inline int ways_on(
-    SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col, int moves
+    SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col, int moves,
+    Ground* _ground,
 ) noexcept nogil:
     """A bit for each move by which to jump from a node."""
     cdef const Lines* lines = &jumping.rows.lines
@@ -235,6 +258,8 @@ cdef inline int ways_on(
     cdef int move = entry.state & MOVE_MASK
     cdef bint is_border = entry.node == 0 and not is_set(lines.open, bit)
     cdef int even = (1 << moves) - 1
+    if Ground is WallsOnly and entry.node != 0:
+        return headings(lines, bit, move, moves, False)
     if jumping.has_borders:
         stand_on(jumping, jumping.grid.weights[row * jumping.grid.cols + col])
         is_border |= is_set(lines.border, bit)
@@ -246,11 +271,14 @@ cdef inline int ways_on(
         <= tie_share() * decoded(search.labels.cost[entry.node])
     ):
         return even
-    return even & ~detours(even, move, moves) if is_border else headings(lines, bit, move, moves)
+    if is_border:
+        return even & ~detours(even, move, moves)
+    return headings(lines, bit, move, moves, lines.cuts_corners)
 
 
 cdef inline bint relax_jumps(
-    SearchState* search, Jumping* jumping, const Entry* entries, int count, int moves
+    SearchState* search, Jumping* jumping, const Entry* entries, int count, int moves,
+    Ground* ground,
 ) noexcept nogil:
     cdef const Graph* grid = jumping.grid
     cdef const Entry* entry
@@ -265,30 +293,36 @@ cdef inline bint relax_jumps(
         cell = search.table.nodes[entry.node].key
         row = row_of(grid, cell)
         col = cell - row * grid.cols
-        remaining = ways_on(search, jumping, entry, row, col, moves)
+        remaining = ways_on(search, jumping, entry, row, col, moves, ground)
         while remaining:
             move = trailing_zeros(remaining)
             remaining &= remaining - 1
             drow = grid.moves.steps[move].drow
             dcol = grid.moves.steps[move].dcol
             if drow == 0:
-                run(search, jumping, entry, row, col, dcol, False, 0)
+                run(search, jumping, entry, row, col, dcol, False, 0, ground)
             elif moves == 4:
-                sweep(search, jumping, entry, row, col, drow, 0)
+                sweep(search, jumping, entry, row, col, drow, 0, ground)
             elif dcol == 0:
-                run(search, jumping, entry, row, col, drow, True, 0)
+                run(search, jumping, entry, row, col, drow, True, 0, ground)
             else:
-                sweep(search, jumping, entry, row, col, drow, dcol)
+                sweep(search, jumping, entry, row, col, drow, dcol, ground)
     return not jumping.out_of_memory
 
 
 cdef inline Status relax(
     SearchState* search, World* world, const Entry* entries, int count
 ) noexcept nogil:
+    cdef Jumping* jumping = &world.jumping
+    cdef bint had_memory
     cdef int moves = 8
     if World is FourJumps:
         moves = 4
-    return RUNNING if relax_jumps(search, &world.jumping, entries, count, moves) else NO_MEMORY
+    if jumping.is_plain:
+        had_memory = relax_jumps(search, jumping, entries, count, moves, <WallsOnly*>NULL)
+    else:
+        had_memory = relax_jumps(search, jumping, entries, count, moves, <AnyGround*>NULL)
+    return RUNNING if had_memory else NO_MEMORY
 
 
 cdef inline uint32_t cell_of(const SearchState* search, uint32_t node) noexcept nogil:

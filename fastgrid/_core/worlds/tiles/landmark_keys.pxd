@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint16_t
 
 from ...base.platform cimport prefetch, trailing_zeros
-from ...base.vectors cimport add, f64x4, multiply, splat, store, subtract
+from ...base.vectors cimport add, f64x4, multiply, splat, subtract
 from ...estimates.landmarks cimport LandmarkEstimate, target_for
 from ...grid.graph cimport Graph, Span, is_open
 from ...grid.landmark_table cimport empty_span, potentials, quanta_from_cell, take_in_any
@@ -55,8 +55,6 @@ cdef inline void look_up_rim(
     cdef const Placement* place
     cdef int64_t row, col, count, stride, way
     cdef int lane
-    for lane in range(SIDE):
-        store(quanta + ABREAST * lane, splat(0))
     while lanes:
         lane = trailing_zeros(lanes)
         lanes &= lanes - 1

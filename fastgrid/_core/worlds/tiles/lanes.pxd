@@ -39,6 +39,7 @@ cdef struct Lanes:
     double spare[PADDED_PLANE]
     double margins[ABREAST][SPAN * SPAN]  # copies of the tiles whose rims are off the map
     double unreached[SIDE]
+    double quanta[SIDE * ABREAST]  # of the landmarks' estimate, along one side of the rim
     # The cost of the step into each cell from its neighbour at [drow + 1][dcol + 1].
     const double* steps_from[3][3]
     int plane_count

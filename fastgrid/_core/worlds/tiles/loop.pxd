@@ -104,7 +104,6 @@ cdef inline f64x4 offer(
     cdef f64x4 slack = splat(world.slack)
     cdef f64x4 cost, old, rows, cols
     cdef f64x4 improved[SIDE]
-    cdef double[SIDE * ABREAST] bounds
     cdef BalancedEstimate estimate
     cdef int index, gaining
     for index in range(count):
@@ -124,7 +123,7 @@ cdef inline f64x4 offer(
     if not gaining or world.scale == 0 and world.landmarks == NULL:
         return least
     if world.landmarks != NULL:
-        look_up_rim(world.landmarks, places, gaining, drow, dcol, bounds)
+        look_up_rim(world.landmarks, places, gaining, drow, dcol, lanes.quanta)
     estimate = world.estimate[0]
     rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
     cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
@@ -135,7 +134,9 @@ cdef inline f64x4 offer(
             cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
         else:
             cost = greater(
-                landmark_costs(world.landmarks, load(&bounds[ABREAST * index]), load(&lanes.weights[at])),
+                landmark_costs(
+                    world.landmarks, load(&lanes.quanta[ABREAST * index]), load(&lanes.weights[at])
+                ),
                 multiply(
                     splat(world.scale), distances_to_box(&estimate.ahead, estimate.metric, rows, cols)
                 ),
