@@ -263,7 +263,7 @@ def test_starting_a_sliced_search_lets_other_threads_run():
 
 @posix_only
 def test_a_signal_handler_runs_inside_a_search_and_may_query_but_not_edit():
-    grid = Grid(noise(2000))
+    grid = Grid(noise(2000), fastgrid.Moves(8).steps)  # listed moves are slow enough
     search = grid.search((0, 0), (1999, 1999), "dijkstra")
 
     def handler(*_):

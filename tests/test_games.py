@@ -126,7 +126,7 @@ def test_a_preparation_outlives_edits_that_cheapen_the_ground(moves):
     kept = sys.getsizeof(grid)
     grid[:, :] = grid[:, :] / 2
     assert work_for(grid, pairs) > 2 * prepared
-    for turn in range(400):
+    for turn in range(1500):
         grid[0, 0] = 100 + turn
     assert work_for(grid, pairs) < 1.2 * prepared
     assert sys.getsizeof(grid) < 1.2 * kept

@@ -252,7 +252,7 @@ def test_slices_go_by_the_strategy_of_a_whole_search(noise, ground, prepared, bu
             seen = search.explored
     assert (search.path, search.expanded) == (whole, whole.expanded)
     assert seen[whole.rows, whole.cols].all()
-    assert seen.sum() > 2 * len(whole) or ground == "corridor"
+    assert seen.sum() > (1 if prepared or ground == "corridor" else 2) * len(whole)
     assert not seen[weights == WALL].any()
 
 

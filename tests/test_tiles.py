@@ -62,7 +62,11 @@ def test_the_strategy_follows_the_map_and_the_query():
     assert methods(Grid(noise)) == methods(Grid(noise, 8), None, []) == TILES
     assert methods(Grid(noise), goal=(3, 3)) == ["few steps", *TILES]
     assert methods(Grid(noise), greed=10) == ["hasty steps", *TILES]
-    assert methods(Grid(noise), greed=2) == methods(Grid(noise, Moves(wrap=True)), goal=(50, 50)) == TILES
+    assert (
+        methods(Grid(noise), greed=2)
+        == methods(Grid(noise, Moves(wrap=True)), goal=(50, 50))
+        == TILES
+    )
     assert methods(prepared) == TILES
     for grid in (Grid(np.ones((100, 100))), Grid(rooms), Grid(rooms, Moves(8, corners="any"))):
         assert methods(grid) == methods(grid, goal=[(99, 99), (70, 0)]) == ["jumps", *TILES]

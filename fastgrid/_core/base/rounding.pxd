@@ -35,6 +35,12 @@ cdef inline double few_roundings() noexcept nogil:
     return 1e-15
 
 
+cdef inline double origin_cost() noexcept nogil:
+    """What a path's ends cost in tiles: too little to change a sum, but enough that nudges stay clear
+    of the subnormal numbers, which some libraries have the processor take for 0."""
+    return 1e-300
+
+
 cdef inline uint64_t tie_bits() noexcept nogil:
     """The last bits of a double, worth a tenth of tie_share()."""
     return 0xFFF

@@ -183,7 +183,7 @@ cdef class EditableTerrain(Terrain):
                 self.change(cells[index], weights[index])
             self.old_regions = None
             if self.preparation is not None:
-                self.preparation.after_edit(count)
+                self.preparation.after_edit(count, self.jumps.packed == NULL)
             if sweeping or needs_survey(&self.watch, &self.grid):
                 try:
                     self.survey()
@@ -226,7 +226,7 @@ cdef class EditableTerrain(Terrain):
             for cell in range(self.grid.rows * self.grid.cols):
                 edit = Edit(cell, INFINITY, self.grid.weights[cell])
                 preparation.on_edit(&edit)
-            preparation.after_edit(0)
+            preparation.after_edit(0, False)
         if preparation is not None:
             add_dead_ends(&self.grid)
         self.guard.end_edit()

@@ -19,13 +19,14 @@ cdef class Preparation:
     cdef int64_t cheapened  # cells in this edit,
     cdef int64_t cheapened_before  # and in others since measuring last began
     # Measuring again.
+    cdef int64_t field_work  # the most that a landmark took
     cdef Job* job  # NULL while there is no need
     cdef double* field
     cdef int lane
     cdef int64_t top  # of the next row to write, or -1 while the field is searched
     cdef bint was_rounded
     cdef void on_edit(self, const Edit* edit) noexcept
-    cdef void after_edit(self, int64_t cells) noexcept
+    cdef void after_edit(self, int64_t cells, bint is_urgent) noexcept
     cdef bint begin_lane(self, int lane) noexcept
     cdef bint measure(self, int64_t budget) noexcept
     cdef void stop_measuring(self) noexcept

@@ -9,7 +9,6 @@ cimport cython
 from libc.math cimport NAN
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memset
 
 import numpy as np
 
@@ -24,20 +23,22 @@ from ..grid.shortcuts cimport (
 )
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query, plain_options
-from ..query.stages cimport Job, begin, free_job, job_bytes, resume, write_field
+from ..query.stages cimport Job, begin, expanded_by, free_job, job_bytes, resume, write_field
 from .terrain cimport Terrain
 from .workspace cimport Workspace
 
 
 cdef enum:
     BAND_CELLS = 1 << 18  # written between looks for Ctrl-C
-    TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # the rest of the room is for those made meanwhile
+    TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # as many may slow a query by half
     TOLERATED_SHARE = 256  # of the map's cells, in shortcuts
     SWEEPING_SHARE = 64  # an edit that cheapens more of the map is not worth following
-    # What an edit gives to measuring, in cells' expansions:
-    FIELD_SHARE = 8  # one for this many cells of the map,
-    MOST_FOR_AN_EDIT = 1 << 16  # up to about half a millisecond,
-    FOR_A_CELL = 4  # and this many for each cell of its own
+    # Measuring is counted in cells' expansions.
+    CELLS_REWRITTEN = 5  # in the time of one
+    EDITS_TO_MEASURE = 7 * MOST_SHORTCUTS // 16  # so that it is through before the room is full
+    MOST_FOR_AN_EDIT = 1 << 19  # about 4 ms
+    LEISURE = 8  # an edit gives this much less if it makes no shortcut, or could not keep up anyway
+    FOR_A_CELL = 4  # that an edit changes
 
 cdef const Kernels* kernels = best_kernels()
 MOST_LANES = MAX_LANES
@@ -71,6 +72,7 @@ cdef class Preparation:
         self.landmarks.table = <uint16_t*>((<size_t>data_of(self.table) + 31) // 32 * 32)
         self.landmarks.lanes = len(sources)
         self.landmarks.quantum, self.landmarks.end_share = quantum, end_share
+        self.landmarks.per_quantum = 1 / quantum
         self.landmarks.lowest = grid.summary.lowest
         self.landmarks.shortcuts = &self.shortcuts
         for lane in range(self.landmarks.lanes):
@@ -89,6 +91,7 @@ cdef class Preparation:
         cdef int64_t top
         raise_for(begin(workspace.job, grid, &query))
         workspace.run(INT64_MAX)
+        self.field_work = max(self.field_work, expanded_by(workspace.job))
         for top in range(0, grid.rows, band):
             with nogil:
                 write_field(workspace.job, top, min(top + band, grid.rows))
@@ -148,10 +151,12 @@ cdef class Preparation:
         else:
             cover_the_map(&self.shortcuts, grid)
 
-    cdef void after_edit(self, int64_t cells) noexcept:
+    cdef void after_edit(self, int64_t cells, bint is_urgent) noexcept:
+        """It is urgent if landmarks serve with all the shortcuts that there is room for."""
         cdef const Graph* grid = &self.baseline.grid
         cdef int64_t size = grid.rows * grid.cols
         cdef bint changed = self.cheapened > 0
+        cdef int64_t budget
         self.cheapened_before += self.cheapened
         self.cheapened = 0
         if self.job == NULL and (
@@ -161,14 +166,16 @@ cdef class Preparation:
             self.job = <Job*>calloc(1, sizeof(Job))
             self.field = <double*>malloc(size * sizeof(double))
             if self.job != NULL and self.field != NULL and self.begin_lane(0):
-                memset(self.shortcuts.is_new, 0, MOST_SHORTCUTS)
+                self.shortcuts.old_count = self.shortcuts.count
                 self.cheapened_before = 0
             else:  # without the memory, the shortcuts still hold
                 self.stop_measuring()
         if self.job != NULL:
-            changed |= self.measure(
-                min(size // FIELD_SHARE + 1, MOST_FOR_AN_EDIT) + FOR_A_CELL * cells
-            )
+            budget = (self.field_work + size // CELLS_REWRITTEN) * self.landmarks.lanes
+            budget //= EDITS_TO_MEASURE
+            if not (changed and is_urgent) or budget > MOST_FOR_AN_EDIT:
+                budget = min(budget, MOST_FOR_AN_EDIT) // LEISURE
+            changed |= self.measure(1 + budget + FOR_A_CELL * cells)
         if changed:
             link_shortcuts(&self.landmarks, grid)
 
@@ -189,7 +196,7 @@ cdef class Preparation:
         while budget > 0 and self.job != NULL:
             if self.top < 0:
                 status = resume(self.job, min(budget, SLICE))
-                budget -= SLICE
+                budget -= min(budget, SLICE)
                 if status == FINISHED:
                     self.use_lane(self.lane, False)
                     forget_lane(&self.shortcuts, self.lane)
@@ -198,7 +205,7 @@ cdef class Preparation:
                 elif status != RUNNING:
                     self.stop_measuring()
             elif self.top < grid.rows:
-                budget -= self.rewrite_row() // 2
+                budget -= 1 + self.rewrite_row() // CELLS_REWRITTEN
                 changed |= self.top == grid.rows
             elif self.lane + 1 == self.landmarks.lanes:
                 drop_old_shortcuts(&self.shortcuts)
@@ -228,10 +235,11 @@ cdef class Preparation:
         self.use_lane(self.lane, self.top == grid.rows)
         if self.top == grid.rows:
             landmarks.rounding[self.lane] = self.was_rounded
-        return grid.cols + taken_in + self.shortcuts.count + 2
+        return grid.cols + taken_in + self.shortcuts.count
 
     cdef void stop_measuring(self) noexcept:
         if self.job != NULL:
             free_job(self.job)
         free(self.field)
         self.job, self.field = NULL, NULL
+        self.shortcuts.old_count = 0

@@ -6,14 +6,14 @@
 # goals again. The narrower that is the better, so it leaves out whatever only a route dearer than
 # expected could use. If the route found is that dear, the search is made again.
 
+from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from ..base.vectors cimport add16, excess16, greatest16, lesser16, load16, splat16, u16x16
 from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span, is_open
 from ..grid.landmark_table cimport (
-    NO_BOUND, empty_span, potentials, quanta_between, quanta_from_cell, quanta_to, ready_target,
-    widen_span,
+    NO_BOUND, empty_span, potentials, quanta_from_cell, quanta_to, ready_target, widen_span,
 )
 from ..grid.shortcuts cimport added, lead_on, place_cell, quanta_apart
 from .distance cimport GeneralEstimate, PlanarEstimate
@@ -21,8 +21,9 @@ from .distance cimport GeneralEstimate, PlanarEstimate
 
 cdef enum:
     MOST_TARGETS = 32
+    FEW_TARGETS = 6
     MOST_PAIRS = 4096  # of a goal and a shortcut, or the start; each is measured for every query
-    EXPECTED_EXCESS = 16  # a route seldom costs more than the bound and one part in this many
+    EXPECTED_EXCESS = 5  # a route seldom costs more than the bound and one part in this many
 
 
 # The goals, and the shortcuts that may lead to them. Those that do not fit share the last entry.
@@ -32,7 +33,7 @@ cdef struct Targets:
     uint16_t onwards[MOST_TARGETS]  # a bound from each to the goals
 
 cdef struct LandmarkEstimate:
-    const Targets* targets
+    Targets* targets
     PlanarEstimate planar
     const GeneralEstimate* general  # or NULL
     const Graph* grid
@@ -89,6 +90,18 @@ cdef inline void aim_at(Targets* targets, const Span* span, uint16_t onwards) no
         targets.count += 1
 
 
+cdef inline void keep_few_targets(Targets* targets) noexcept nogil:
+    """For a world that measures to each from every node."""
+    cdef Span rest
+    cdef int index
+    if targets.count > FEW_TARGETS:
+        empty_span(&rest)
+        for index in range(FEW_TARGETS - 1, targets.count):
+            cover(&rest, &targets.spans[index], targets.onwards[index])
+        targets.spans[FEW_TARGETS - 1], targets.onwards[FEW_TARGETS - 1] = rest, 0
+        targets.count = FEW_TARGETS
+
+
 cdef inline void target_for(Span* merged, const Targets* targets, const Span* cells) noexcept nogil:
     """One target in place of those that may be the nearest to any of some cells."""
     cdef u16x16 low = load16(cells.low)
@@ -103,11 +116,15 @@ cdef inline void target_for(Span* merged, const Targets* targets, const Span* ce
             cover(merged, &targets.spans[index], targets.onwards[index])
 
 
-cdef inline void chain_to_goals(const Shortcuts* shortcuts, uint16_t* bounds) noexcept nogil:
-    """Lower each shortcut's bound to that by way of the others."""
+cdef inline void chain_to_goals(
+    const Shortcuts* shortcuts, uint16_t* bounds, const uint16_t* from_start, double furthest
+) noexcept nogil:
+    """Lower the bound of each shortcut within reach to that by way of the others."""
     cdef u16x16 least
     cdef int source, middle
     for source in range(shortcuts.count):
+        if from_start[source] > furthest:
+            continue
         least = splat16(NO_BOUND)
         for middle from 0 <= middle < shortcuts.count by 16:
             least = lesser16(
@@ -116,53 +133,83 @@ cdef inline void chain_to_goals(const Shortcuts* shortcuts, uint16_t* bounds) no
         bounds[source] = NO_BOUND - greatest16(excess16(splat16(NO_BOUND), least))
 
 
+cdef inline double expected_quanta(uint16_t bound, double known) noexcept nogil:
+    return max(bound + bound // EXPECTED_EXCESS, known)
+
+
+cdef inline double set_units(
+    LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
+    int64_t count,
+) noexcept nogil:
+    """Returns what the ends add to a route's quanta.
+
+    With steps of one length, the cost of entering cells is their mean cost plus half a step on the
+    last cell, less half a step on the first.
+    """
+    cdef float lightest = FLT_MAX
+    cdef int64_t index
+    estimate.grid, estimate.landmarks = grid, grid.landmarks
+    estimate.quantum, estimate.end_share = grid.landmarks.quantum, grid.landmarks.end_share
+    if estimate.end_share == 0:
+        estimate.offset = 0
+        return 0
+    for index in range(count):
+        lightest = min(lightest, grid.weights[goals[index]])
+    estimate.offset = estimate.end_share * lightest if is_open(lightest) else 0
+    if not is_open(grid.weights[start]):
+        return estimate.offset
+    return estimate.offset - estimate.end_share * grid.weights[start]
+
+
 cdef inline Outlook init_landmarks(
     LandmarkEstimate* estimate, Targets* targets, const Graph* grid, int64_t start,
     const int64_t* goals, int64_t count, double known_cost,
 ) noexcept nogil:
-    """All but the planar part. Routes are expected to cost little more than their bound, or else
+    """All but the straight part. Routes are expected to cost little more than their bound, or else
     up to `known_cost`."""
     cdef const Landmarks* landmarks = grid.landmarks
     cdef const Shortcuts* shortcuts = landmarks.shortcuts
+    cdef double ends = set_units(estimate, grid, start, goals, count)
+    cdef double known = (known_cost - ends) / landmarks.quantum + 1
     cdef uint16_t[MOST_SHORTCUTS] from_start, to_goals
     cdef uint16_t[MOST_PAIRS] to_each
-    cdef uint16_t before = NO_BOUND
+    cdef uint16_t direct = NO_BOUND
     cdef uint16_t bound = NO_BOUND
     cdef double left_out = INFINITY
-    cdef double lightest = INFINITY
-    cdef double expected, ends
+    cdef double expected
+    cdef uint16_t last_leg, by_way
     cdef Place origin, goal
     cdef int64_t index
-    cdef uint16_t last_leg
     cdef int shortcut
     place_cell(&origin, landmarks, grid, start)
+    for index in range(count):
+        place_cell(&goal, landmarks, grid, goals[index])
+        to_each[index] = quanta_apart(landmarks, grid, &origin, &goal)
+        direct = min(direct, to_each[index])
+    expected = expected_quanta(direct, known)
+
     for shortcut in range((shortcuts.count + 15) & -16):
         from_start[shortcut] = to_goals[shortcut] = NO_BOUND
     for shortcut in range(shortcuts.count):
         from_start[shortcut] = quanta_apart(landmarks, grid, &origin, &shortcuts.places[shortcut])
     for shortcut in range(shortcuts.count):
-        lead_on(from_start, from_start[shortcut], shortcuts, shortcut)
+        if from_start[shortcut] <= expected:
+            lead_on(from_start, from_start[shortcut], shortcuts, shortcut)
     for index in range(count):
-        place_cell(&goal, landmarks, grid, goals[index])
-        lightest = min(lightest, grid.weights[goals[index]])
-        before = min(before, quanta_between(landmarks, &origin.span, &goal.span))
-        to_each[index] = quanta_apart(landmarks, grid, &origin, &goal)
+        if count > 1 and shortcuts.count:
+            place_cell(&goal, landmarks, grid, goals[index])
         for shortcut in range(shortcuts.count):
-            last_leg = quanta_apart(landmarks, grid, &shortcuts.places[shortcut], &goal)
-            to_goals[shortcut] = min(to_goals[shortcut], last_leg)
-            to_each[index] = min(to_each[index], added(from_start[shortcut], last_leg))
+            if from_start[shortcut] <= expected:
+                last_leg = quanta_apart(landmarks, grid, &shortcuts.places[shortcut], &goal)
+                to_goals[shortcut] = min(to_goals[shortcut], last_leg)
+                to_each[index] = min(to_each[index], added(from_start[shortcut], last_leg))
         bound = min(bound, to_each[index])
-    chain_to_goals(shortcuts, to_goals)
+    chain_to_goals(shortcuts, to_goals, from_start, expected)
+    for shortcut in range(shortcuts.count):
+        if from_start[shortcut] > expected:
+            to_goals[shortcut] = 0
 
-    # With steps of one length, the cost of entering cells is their mean cost plus half a step on
-    # the last cell, less half a step on the first.
-    estimate.grid, estimate.landmarks = grid, landmarks
-    estimate.quantum, estimate.end_share = landmarks.quantum, landmarks.end_share
-    estimate.offset = landmarks.end_share * lightest
-    ends = estimate.offset
-    if is_open(grid.weights[start]):
-        ends -= landmarks.end_share * grid.weights[start]
-    expected = max(bound + bound // EXPECTED_EXCESS, (known_cost - ends) / landmarks.quantum + 1)
+    expected = expected_quanta(bound, known)
     estimate.targets, targets.count = targets, 0
     for index in range(count):
         if to_each[index] > expected:
@@ -172,13 +219,14 @@ cdef inline Outlook init_landmarks(
             place_cell(&goal, landmarks, grid, goals[index])
         aim_at(targets, &goal.span, 0)
     for shortcut in range(shortcuts.count):
-        if added(from_start[shortcut], to_goals[shortcut]) > expected:
-            left_out = min(left_out, added(from_start[shortcut], to_goals[shortcut]))
+        by_way = added(from_start[shortcut], to_goals[shortcut])
+        if by_way > expected:
+            left_out = min(left_out, by_way)
         else:
             aim_at(targets, &shortcuts.places[shortcut].span, to_goals[shortcut])
     for index in range(targets.count):
         ready_target(&targets.spans[index], landmarks)
     return Outlook(
-        bound * landmarks.quantum + ends, before * landmarks.quantum + ends,
+        bound * landmarks.quantum + ends, direct * landmarks.quantum + ends,
         left_out * landmarks.quantum + ends,
     )

@@ -122,8 +122,7 @@ cdef struct Place:
 
 cdef struct Shortcuts:  # see shortcuts.pxd
     int count
-    int latest
-    uint8_t is_new[MOST_SHORTCUTS]  # it has grown since the landmarks began to be measured again
+    int old_count  # the first so many are known to the landmarks that are being measured again
     Place places[MOST_SHORTCUTS]
     uint16_t apart[MOST_SHORTCUTS][MOST_SHORTCUTS]  # a bound from each to each, in quanta
 
@@ -133,7 +132,8 @@ cdef struct Landmarks:  # see landmark_table.pxd
     uint16_t rounding[MAX_LANES]  # 1 where entries were rounded down
     uint16_t rises[MAX_LANES]  # masks: whether a rise in each lane is a bound,
     uint16_t falls[MAX_LANES]  # and a fall
-    double quantum
+    double quantum  # a power of two
+    double per_quantum
     double end_share  # of the end cells' weights, when the potentials are of mean costs
     float lowest  # no cell has been cheaper
     Shortcuts* shortcuts

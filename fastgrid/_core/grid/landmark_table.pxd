@@ -4,13 +4,15 @@
 # between two cells bounds the cost of going from one to the other. So does a fall in the cost to a
 # landmark and, if steps cost the same both ways, one field gives both.
 
+from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
+from ..base.platform cimport bits_of
 from ..base.vectors cimport (
     add16, equal16, excess16, greater16, greatest16, lesser16, load16, splat16, store16, u16x16,
 )
-from .graph cimport Graph, Landmarks, Span, is_open
+from .graph cimport Graph, Landmarks, Span
 
 
 cdef enum:
@@ -99,12 +101,13 @@ cdef inline bint quantise(
     """Write the entries of these cells, from the plane's start. Says whether any was rounded."""
     cdef const float* weights = grid.weights
     cdef double per_quantum = 1 / quantum
-    cdef int rounded = 0
+    cdef uint64_t lost = 0
     cdef int64_t cell
-    cdef double quanta
-    for cell in range(first, end):
+    cdef double quanta, unknown
+    for cell in range(first, end):  # in doubles throughout, so that it vectorises
+        unknown = <double>UNREACHED if <double>weights[cell] < FLT_MAX else <double>WALLED
         quanta = min(costs[cell] * per_quantum, <double>MOST_QUANTA)
-        quanta = quanta if costs[cell] < INFINITY else WALLED - is_open(weights[cell])
-        rounded |= <int>quanta != quanta
+        quanta = quanta if costs[cell] < INFINITY else unknown
+        lost |= bits_of(quanta - <int>quanta)
         plane[cell - first] = <int>quanta
-    return rounded
+    return lost != 0

@@ -4,7 +4,7 @@
 # one to the next. Crossing one is taken to be free. That holds for any edit, and it weakens only
 # the estimates of the queries that pass nearby.
 
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
 from .graph cimport (
@@ -15,12 +15,16 @@ from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell,
 from .steps cimport has_corners, landing, step_cost
 
 
+cdef enum:
+    TOUCHING = 2  # a diagonal step
+
+
 cdef inline uint16_t added(uint16_t a, uint16_t b) noexcept nogil:
     return a + min(b, <uint16_t>~a)
 
 
 cdef inline uint16_t in_quanta(const Landmarks* landmarks, double cost) noexcept nogil:
-    return <uint16_t>min(cost / landmarks.quantum, <double>NO_BOUND)
+    return <uint16_t>min(cost * landmarks.per_quantum, <double>NO_BOUND)
 
 
 cdef inline void place_cell(
@@ -90,25 +94,24 @@ cdef inline int64_t growth_for(const Box* box, int64_t row, int64_t col) noexcep
 
 
 cdef inline int shortcut_for(Shortcuts* shortcuts, int64_t row, int64_t col) noexcept nogil:
-    """The one that a cell touches, or a new one or, if there is no room, the nearest."""
-    cdef int nearest = shortcuts.latest
+    """A new one, unless a recent one touches the cell or, for lack of room, is to grow to it."""
+    cdef int nearest = shortcuts.count - 1
+    cdef int64_t least = INT64_MAX
+    cdef int64_t growth
     cdef int index
-    if shortcuts.count and growth_for(&shortcuts.places[nearest].box, row, col) > 2:
-        for index in range(shortcuts.count):
-            if growth_for(&shortcuts.places[index].box, row, col) < growth_for(
-                &shortcuts.places[nearest].box, row, col
-            ):
-                nearest = index
-    if shortcuts.count == 0 or shortcuts.count < MOST_SHORTCUTS and (
-        growth_for(&shortcuts.places[nearest].box, row, col) > 2
-    ):
-        nearest = shortcuts.count
-        shortcuts.count += 1
-        empty_span(&shortcuts.places[nearest].span)
-        shortcuts.places[nearest].box = Box(row, row, col, col)
-        shortcuts.places[nearest].by_pocket = False
-    shortcuts.latest = nearest
-    return nearest
+    for index in range(shortcuts.count - 1, shortcuts.old_count - 1, -1):
+        growth = growth_for(&shortcuts.places[index].box, row, col)
+        if growth <= TOUCHING:
+            return index
+        if growth < least:
+            nearest, least = index, growth
+    if shortcuts.count - shortcuts.old_count >= MOST_SHORTCUTS // 2:
+        return nearest
+    empty_span(&shortcuts.places[shortcuts.count].span)
+    shortcuts.places[shortcuts.count].box = Box(row, row, col, col)
+    shortcuts.places[shortcuts.count].by_pocket = False
+    shortcuts.count += 1
+    return shortcuts.count - 1
 
 
 cdef inline int64_t cell_at(const Graph* grid, int64_t row, int64_t col) noexcept nogil:
@@ -144,7 +147,6 @@ cdef inline void add_to_shortcuts(
     cdef int64_t other
     cdef double away
     cdef int move, sense
-    landmarks.shortcuts.is_new[index] = True
     place.box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
     place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
     for sense in range(1 if grid.moves.two_way else -1, 2, 2):
@@ -164,7 +166,7 @@ cdef inline void add_to_shortcuts(
 
 cdef inline void cover_the_map(Shortcuts* shortcuts, const Graph* grid) noexcept nogil:
     """One shortcut in place of all, which leaves the landmarks nothing to say."""
-    shortcuts.count, shortcuts.latest, shortcuts.is_new[0] = 1, 0, True
+    shortcuts.count, shortcuts.old_count = 1, 0
     shortcuts.places[0].box = Box(0, grid.rows - 1, 0, grid.cols - 1)
     widen_span(&shortcuts.places[0].span, splat16(0), splat16(NO_BOUND))
 
@@ -198,9 +200,8 @@ cdef inline void forget_lane(Shortcuts* shortcuts, int lane) noexcept nogil:
 
 
 cdef inline void drop_old_shortcuts(Shortcuts* shortcuts) noexcept nogil:
-    cdef int kept = 0
     cdef int index
+    shortcuts.count -= shortcuts.old_count
     for index in range(shortcuts.count):
-        shortcuts.places[kept] = shortcuts.places[index]
-        kept += shortcuts.is_new[index]
-    shortcuts.count, shortcuts.latest = kept, 0
+        shortcuts.places[index] = shortcuts.places[shortcuts.old_count + index]
+    shortcuts.old_count = 0

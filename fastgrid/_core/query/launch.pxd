@@ -9,7 +9,7 @@ from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.distance cimport (
     GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
 )
-from ..estimates.landmarks cimport LandmarkEstimate, Targets
+from ..estimates.landmarks cimport LandmarkEstimate, Targets, keep_few_targets
 from ..grid.graph cimport Box, Graph, Metric, is_open
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
@@ -62,6 +62,7 @@ cdef struct Leg:
     const Query* query
     Options options
     Cells targets
+    bint landmarks_wait  # until a trial without them has failed
     Targets landmark_targets
     Strategy strategy
     Limit limit
@@ -149,6 +150,7 @@ cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
         side.estimate = NO_ESTIMATE
     elif leg.strategy.uses_landmarks and not hasty:
         side.estimate = LANDMARKS
+        keep_few_targets(side.landmarks.targets)
         init_straight_part(side, leg)
     else:
         side.estimate = init_distance(side, leg, leg.strategy.dives or hasty)

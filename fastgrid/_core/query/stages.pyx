@@ -21,9 +21,9 @@ from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes
 from ..worlds.tiles.world cimport finish_rows
 from .both_ends cimport (
     cutoff, dearest_meeting, give_up_landmarks, hand_over_both_ends, launch_both_ends,
-    trace_meeting, trace_side,
 )
 from .closest cimport free_nearest, guess_nearest, pick_nearest, start_picking
+from .downhill cimport trace_meeting, trace_side
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .explored cimport list_explored
 from .kernels cimport Kernels, best_kernels
@@ -34,7 +34,7 @@ from .launch cimport (
 from .options cimport DIJKSTRA, Options, Query
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
-    Strategy, choose_strategy, wants_landmarks,
+    Strategy, choose_strategy, dearest_proven, is_near, wants_landmarks,
 )
 
 
@@ -124,15 +124,17 @@ cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
     if stage == FLOODING:
         leg.options.algorithm = DIJKSTRA
         leg.targets.size = 0
-    return plan_leg(job, -INFINITY)
+    return plan_leg(job, -INFINITY, True)
 
 
-cdef Status plan_leg(Job* job, double known_cost) noexcept nogil:
+cdef Status plan_leg(Job* job, double known_cost, bint is_first) noexcept nogil:
     """For routes that cost about what is expected or, if it is more, up to `known_cost`."""
     cdef Leg* leg = &job.leg
     cdef int64_t start = job.query.starts[0] if job.query.field == NULL else -1
     cdef bint by_landmarks = wants_landmarks(&job.grid, &leg.options, start, &leg.targets)
     cdef Outlook outlook
+    leg.landmarks_wait = by_landmarks and is_first and is_near(&job.grid, start, &leg.targets)
+    by_landmarks &= not leg.landmarks_wait
     if by_landmarks:
         outlook = kernels.init_landmarks(
             &job.sides[0].landmarks, &leg.landmark_targets, &job.grid, start, leg.targets.items,
@@ -142,7 +144,7 @@ cdef Status plan_leg(Job* job, double known_cost) noexcept nogil:
         &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL, known_cost
     )
     if known_cost >= 0:
-        leg.strategy.holds_up_to = INFINITY
+        leg.strategy.holds_up_to = leg.strategy.landmarks_hold_up_to = INFINITY
     leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
     return use_method(job, &leg.strategy.methods[0])
 
@@ -170,8 +172,8 @@ cdef Status found_no_route(Job* job, bint from_the_start) noexcept nogil:
     if method == HASTY_STEPS and (limited or options.closest):
         # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
         return give_way(job)
-    if limited and job.leg.limit.allowed > job.leg.strategy.holds_up_to:
-        return plan_leg(job, job.leg.limit.allowed)
+    if limited and job.leg.limit.allowed > dearest_proven(&job.leg.strategy):
+        return plan_leg(job, job.leg.limit.allowed, False)
     job.wasted += effort(job)
     if not options.closest:
         job.stage = DONE
@@ -219,10 +221,10 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
         else:
             status = trace_steps(route, &search.dense, &job.grid, start, end)
     if status == FINISHED and job.stage != PICKING_NEAREST and (
-        route.cost > job.leg.strategy.holds_up_to * job.leg.options.greed
+        route.cost > dearest_proven(&job.leg.strategy) * job.leg.options.greed
     ):
         drop_route(route)
-        return plan_leg(job, route.cost)
+        return plan_leg(job, route.cost, False)
     route.cost = min(route.cost, job.leg.limit.stated)
     route.expanded = expanded_by(job)
     route.reached = job.stage == SEEKING_GOALS
@@ -247,6 +249,8 @@ cdef int64_t cells_covered(const Job* job) noexcept nogil:
 
 
 cdef Status give_way(Job* job) noexcept nogil:
+    if job.leg.landmarks_wait:
+        return plan_leg(job, -INFINITY, False)
     return use_method(job, job.method + 1)
 
 
@@ -426,7 +430,7 @@ cdef int next_turn(const Job* job) noexcept nogil:
     cdef const SearchState* backward = &job.sides[1].search
     if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
         return ONE_ENDED_SHARE * (backward.expanded + ABREAST) < forward.expanded
-    if job.method[0] == TILES and not job.leg.strategy.uses_landmarks:
+    if job.method[0] == TILES and not job.leg.strategy.even_turns:
         return backward.frontier.heap.size < forward.frontier.heap.size
     return backward.expanded < forward.expanded
 

@@ -15,11 +15,13 @@ from .options cimport ASTAR, GREEDY, Options
 
 
 cdef enum:
-    # Up to this many steps apart, cells are done before jumps or tiles would have paid off.
+    # Up to this many steps apart, cells are done before jumps, tiles or landmarks would pay off.
     SHORT_FOR_JUMPS = 24
     SHORT_FOR_TILES = 40
+    SHORT_FOR_LANDMARKS = 3
     CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
     NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
+    SHORTCUTS_FOR_JUMPS = 48  # with more, jumps are quicker without the landmarks
     CELLS_FOR_A_GOAL = 1024  # jumps take each goal in; closer together, one is soon met anyway
 
 cdef enum Method:
@@ -48,6 +50,8 @@ cdef struct Strategy:
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
     bint uses_landmarks
+    double landmarks_hold_up_to  # likewise
+    bint even_turns  # for tiles from both ends, whose frontiers say little if one is far ahead
     double poor_cost  # a route this dear shows that the landmarks are out of date
     bint one_ended  # tiles search from the start, by the landmarks, and only a little from the goals
     double scale  # what a unit of length is estimated to cost,
@@ -67,6 +71,10 @@ cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcep
         a - a_row * grid.cols, b - b_row * grid.cols, grid.cols, grid.moves.wrap_cols
     )
     return rows + cols if grid.moves.compass == 4 else max(rows, cols)
+
+
+cdef inline bint has_tiles(const Graph* grid) noexcept nogil:
+    return grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
 
 
 cdef inline double shortfall_on_the_way(
@@ -143,8 +151,7 @@ cdef inline Strategy choose_strategy(
         and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
     )
     cdef bint tiles = (
-        options.algorithm != GREEDY and (start < 0 or targets.size > 0) and grid.moves.is_mirrored
-        and min(grid.rows, grid.cols) >= NARROWEST_TILED
+        options.algorithm != GREEDY and (start < 0 or targets.size > 0) and has_tiles(grid)
     )
     strategy.steps = INT64_MAX if targets.size else 0
     for index in range(targets.size):
@@ -152,6 +159,7 @@ cdef inline Strategy choose_strategy(
         if steps < strategy.steps:
             strategy.nearest, strategy.steps = targets.items[index], steps
     strategy.holds_up_to = INFINITY
+    strategy.even_turns = False
     if jumps and 0 < grid.cheap.count <= MOST_LISTED:  # on even ground, routes are nearly straight
         shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost, 1)
         if shortfall > 0:  # ties are lost anyway, so allow for a detour too
@@ -159,9 +167,9 @@ cdef inline Strategy choose_strategy(
     judge_costs(&strategy, grid, options, shortfall)
     strategy.uses_landmarks = outlook != NULL and not is_blank
     # Shortcuts may leave so little of the bound that tiles do better from both ends.
-    strategy.one_ended = strategy.uses_landmarks and 4 * outlook.bound >= 3 * outlook.bound_before
+    strategy.one_ended = strategy.uses_landmarks and outlook.bound >= 0.92 * outlook.bound_before
     if strategy.uses_landmarks:
-        strategy.holds_up_to = min(strategy.holds_up_to, outlook.holds_up_to)
+        strategy.landmarks_hold_up_to = outlook.holds_up_to
         strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.shortest
 
     # Haste pays where greed lifts the estimate to the weights. The optimum keeps its promise too.
@@ -175,7 +183,7 @@ cdef inline Strategy choose_strategy(
             strategy.haste = CHEAPEST_TILES + 4 * strategy.steps
     strategy.trial = 0
     if jumps:
-        if strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
+        if outlook == NULL and strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
             strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES << strategy.uses_landmarks:
         # Enough for every cell that is as near to the start.
@@ -192,12 +200,28 @@ cdef inline Strategy choose_strategy(
     return strategy
 
 
+cdef inline double dearest_proven(const Strategy* strategy) noexcept nogil:
+    """A search that finds no cheaper route than this may have missed the best."""
+    if strategy.uses_landmarks:
+        return min(strategy.holds_up_to, strategy.landmarks_hold_up_to)
+    return strategy.holds_up_to
+
+
+cdef inline bint is_near(const Graph* grid, int64_t start, const Cells* targets) noexcept nogil:
+    """Whether a trial by cells comes first, and is over before the landmarks would be ready."""
+    cdef int64_t steps = steps_apart(grid, start, targets.items[0])
+    if grid.jumps.packed != NULL:
+        return targets.size == 1 and steps <= SHORT_FOR_JUMPS
+    return steps <= SHORT_FOR_LANDMARKS and has_tiles(grid)
+
+
 cdef inline bint wants_landmarks(
     const Graph* grid, const Options* options, int64_t start, const Cells* targets
 ) noexcept nogil:
     return (  # the potentials of a start that is now a wall could put it over a limit
         landmarks_serve(grid.landmarks, targets.size) and options.algorithm == ASTAR
         and options.heuristic == TIGHTEST
+        and (grid.jumps.packed == NULL or grid.landmarks.shortcuts.count <= SHORTCUTS_FOR_JUMPS)
         and (is_open(grid.weights[start]) or options.max_cost == INFINITY)
     )
 

@@ -1,15 +1,18 @@
 # The landmarks' estimate along the rims of the tiles in the lanes.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t
 
 from ...base.platform cimport prefetch, trailing_zeros
-from ...base.vectors cimport add, f64x4, multiply, splat, subtract
+from ...base.vectors cimport add, f64x4, greater, lesser, load, multiply, splat, subtract
+from ...estimates.balanced cimport BalancedEstimate, distances_to_box
 from ...estimates.landmarks cimport LandmarkEstimate, target_for
 from ...grid.graph cimport Graph, Span, is_open
 from ...grid.landmark_table cimport empty_span, potentials, quanta_from_cell, take_in_any
-from .lanes cimport ABREAST, Placement
+from .lanes cimport ABREAST, ACROSS, DOWN, Placement
 from .loading cimport first_of_part, from_tile_edge, has_rim_inside
 from .store cimport SIDE
+from .world cimport TileWorld
 
 
 cdef inline void prefetch_rim(
@@ -72,11 +75,31 @@ cdef inline void look_up_rim(
         )
 
 
-cdef inline f64x4 landmark_costs(
-    const LandmarkEstimate* estimate, f64x4 quanta, f64x4 weights
+cdef inline f64x4 least_by_landmarks(
+    const TileWorld* world, const Placement* places, const f64x4* frame, const f64x4* costs,
+    int lanes, int drow, int dcol,
 ) noexcept nogil:
-    """landmark_cost, for four cells."""
-    return subtract(
-        add(multiply(quanta, splat(estimate.quantum)), splat(estimate.offset)),
-        multiply(weights, splat(estimate.end_share)),
-    )
+    """The least key along one side or corner of the rim, whose cells have these costs."""
+    cdef const LandmarkEstimate* estimate = world.landmarks
+    cdef BalancedEstimate distance = world.estimate[0]
+    cdef const double* weights = world.lanes.weights
+    cdef f64x4 rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
+    cdef f64x4 cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
+    cdef f64x4 down = frame[2] if drow == 0 else splat(0)
+    cdef f64x4 across = frame[3] if dcol == 0 else splat(0)
+    cdef f64x4 least = splat(INFINITY)
+    cdef f64x4 bound, straight
+    cdef int index
+    look_up_rim(estimate, places, lanes, drow, dcol, world.lanes.quanta)
+    weights += first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
+    for index in range(1 if drow and dcol else SIDE):
+        bound = multiply(load(&world.lanes.quanta[ABREAST * index]), splat(estimate.quantum))
+        bound = subtract(
+            add(bound, splat(estimate.offset)), multiply(load(weights), splat(estimate.end_share))
+        )
+        straight = distances_to_box(&distance.ahead, distance.metric, rows, cols)
+        bound = greater(bound, multiply(splat(world.scale), straight))
+        least = lesser(add(costs[index], bound), least)
+        rows, cols = add(rows, down), add(cols, across)
+        weights += DOWN if drow == 0 else ACROSS
+    return least

@@ -10,7 +10,7 @@ from ...base.vectors cimport (
     add, below, f64x4, from_lanes, greater, lane_bits, lesser, load, multiply, select, splat, store,
     subtract, subtract_bits, without,
 )
-from ...estimates.balanced cimport BalancedEstimate, balanced_distances, distances_to_box
+from ...estimates.balanced cimport BalancedEstimate, balanced_distances
 from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
@@ -19,7 +19,7 @@ from ...grid.steps cimport has_seams
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
-from .landmark_keys cimport landmark_costs, look_up_rim, prefetch_rim
+from .landmark_keys cimport least_by_landmarks, prefetch_rim
 from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, total_of
 from .loading cimport (
     arrival, first_of_part, from_tile_edge, load_tiles, neighbour_in, prefetch_weights, price_steps,
@@ -120,29 +120,17 @@ cdef inline f64x4 offer(
         least = lesser(improved[index], least)
         at += along_rows * DOWN + along_cols * ACROSS
     gaining = lane_bits(below(least, splat(INFINITY))) & lanes.in_use
-    if not gaining or world.scale == 0 and world.landmarks == NULL:
+    if gaining and world.landmarks != NULL:
+        return least_by_landmarks(world, places, frame, improved, gaining, drow, dcol)
+    if not gaining or world.scale == 0:
         return least
-    if world.landmarks != NULL:
-        look_up_rim(world.landmarks, places, gaining, drow, dcol, lanes.quanta)
     estimate = world.estimate[0]
     rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
     cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
     least = splat(INFINITY)
-    at = first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
     for index in range(count):
-        if world.landmarks == NULL:
-            cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
-        else:
-            cost = greater(
-                landmark_costs(
-                    world.landmarks, load(&lanes.quanta[ABREAST * index]), load(&lanes.weights[at])
-                ),
-                multiply(
-                    splat(world.scale), distances_to_box(&estimate.ahead, estimate.metric, rows, cols)
-                ),
-            )
+        cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
         least = lesser(add(improved[index], cost), least)
-        at += along_rows * DOWN + along_cols * ACROSS
         if along_rows:
             rows = add(rows, frame[2])
         else:
@@ -213,6 +201,9 @@ cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count
     cdef int lane
     lanes.in_use = (1 << count) - 1
     for lane in range(ABREAST):
+        if lane >= count:
+            places[lane] = places[count - 1]
+            continue
         prefetch_weights(grid, &places[lane])
         face_the_search(&places[lane], &visits.neighbourhoods[9 * lane])
         if world.landmarks != NULL:
