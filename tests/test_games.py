@@ -1,4 +1,4 @@
-"""A Grid as a game uses it: long runs of edits and queries, on maps where every method is in play."""
+"""A Grid as a game uses it: long runs of edits and queries, on maps that use every method."""
 
 import math
 import sys

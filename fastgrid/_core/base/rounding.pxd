@@ -36,8 +36,8 @@ cdef inline double few_roundings() noexcept nogil:
 
 
 cdef inline double origin_cost() noexcept nogil:
-    """What a path's ends cost in tiles: too little to change a sum, but enough that nudges stay clear
-    of the subnormal numbers, which some libraries have the processor take for 0."""
+    """What a path's ends cost in tiles: too little to change a sum, but enough that nudges stay
+    clear of the subnormal numbers, which some libraries tell the processor to take for 0."""
     return 1e-300
 
 

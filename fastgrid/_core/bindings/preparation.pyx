@@ -67,7 +67,7 @@ cdef class Preparation:
         self.both_ways = is_symmetric or grid.moves.two_way and (
             self.uniform_weight == self.uniform_weight
         )
-        # Its start is a multiple of a vector's size, so that no cell's entries straddle cache lines.
+        # It is aligned, so that no cell's entries straddle cache lines.
         self.table = np.zeros(grid.rows * grid.cols * len(sources) + 2 * MAX_LANES, np.uint16)
         self.landmarks.table = <uint16_t*>((<size_t>data_of(self.table) + 31) // 32 * 32)
         self.landmarks.lanes = len(sources)

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t
 
-from ..grid.graph cimport Box, Graph, Metric, MoveSet, gap_between, measure, row_of
+from ..grid.graph cimport Box, Graph, Metric, MoveSet, box_with, gap_between, measure, row_of
 
 
 cdef enum:
@@ -107,7 +107,7 @@ cdef inline Box box_round(const Graph* grid, const int64_t* cells, int64_t count
     for index in range(count):
         row = row_of(grid, cells[index])
         col = cells[index] - row * grid.cols
-        box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+        box = box_with(box, row, col)
     return box
 
 

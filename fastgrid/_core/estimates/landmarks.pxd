@@ -109,7 +109,9 @@ cdef inline void target_for(Span* merged, const Targets* targets, const Span* ce
     cdef int furthest = 2 * NO_BOUND
     cdef int index
     for index in range(targets.count):
-        furthest = min(furthest, quanta_to(&targets.spans[index], high, low) + targets.onwards[index])
+        furthest = min(
+            furthest, quanta_to(&targets.spans[index], high, low) + targets.onwards[index]
+        )
     empty_span(merged)
     for index in range(targets.count):
         if quanta_to(&targets.spans[index], low, high) + targets.onwards[index] <= furthest:

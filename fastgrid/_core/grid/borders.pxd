@@ -52,7 +52,7 @@ cdef inline bint is_border(const Graph* grid, int64_t row, int64_t col) noexcept
 
 
 cdef inline uint64_t border_word(const Graph* grid, int64_t first) noexcept nogil:
-    """A bit for each of 64 cells. Away from the first and last rows, one row runs on into the next."""
+    """A bit for each of 64 cells. But for the first and last rows, each runs into the next."""
     cdef int64_t cells = grid.rows * grid.cols
     cdef uint64_t bits = 0
     cdef f32x8 some, lowest, highest

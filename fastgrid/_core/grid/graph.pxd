@@ -204,6 +204,10 @@ cdef inline int64_t gap_between(
     return apart
 
 
+cdef inline Box box_with(Box box, int64_t row, int64_t col) noexcept nogil:
+    return Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+
+
 cdef inline double measure(const Metric* metric, double rows, double cols) noexcept nogil:
     cdef double most = 0
     cdef int facet

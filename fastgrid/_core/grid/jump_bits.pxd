@@ -1,7 +1,8 @@
-# A map of mostly even ground as bit-packed rows and columns, with the places where straight runs stop.
+# A map of mostly even ground as bit-packed rows and columns, with the places where runs stop.
 #
-# Cell (line, position) is bit (line + 1) * stride + position. The walls after one line serve
-# before the next too. Each plane has two spare words at either end, so 64 bits can be read from or up to any of its bits.
+# Cell (line, position) is bit (line + 1) * stride + position. The walls after one line serve before
+# the next too. Each plane has spare words at either end, so 64 bits can be read from or up to any
+# of its bits.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
@@ -38,7 +39,7 @@ cdef inline uint64_t bits_up_to(const uint64_t* words, int64_t bit) noexcept nog
 cdef inline uint64_t turns_beside(
     const uint64_t* side, int sense, bint cuts_corners
 ) noexcept nogil:
-    """Where a wall on this side of a run ends: just past it or, to cut its corner, at its last cell."""
+    """Where a wall beside a run ends: just past it or, to cut its corner, at its last cell."""
     cdef uint64_t lower = side[0] << 1 | side[-1] >> 63
     cdef uint64_t higher = side[0] >> 1 | side[1] << 63
     if cuts_corners:
@@ -185,7 +186,7 @@ cdef inline bint fill_borders(const Graph* grid) noexcept nogil:
 
 
 cdef inline bint build_lines(const Graph* grid) noexcept nogil:
-    """Make the map's lines from its packed bits. One that can be edited may come to have borders."""
+    """Make the map's lines from its packed bits. Edits may give any map borders."""
     cdef JumpBits* jumps = grid.jumps
     cdef bint with_cols = grid.moves.compass == 8
     cdef int64_t row_words = size_lines(&jumps.rows, grid.rows, grid.cols)

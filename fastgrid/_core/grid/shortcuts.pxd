@@ -8,8 +8,8 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
 from .graph cimport (
-    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step, gap_between,
-    is_open, measure, row_of, wrapped,
+    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step, box_with,
+    gap_between, is_open, measure, row_of, wrapped,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
 from .steps cimport has_corners, landing, step_cost
@@ -49,8 +49,12 @@ cdef inline uint16_t quanta_apart(
     cdef const Box* a = &source.box
     cdef const Box* b = &target.box
     cdef int64_t margins = 2 * grid.moves.reach  # a shortcut takes in the steps to and from it
-    cdef int64_t rows = gap_between(a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows)
-    cdef int64_t cols = gap_between(a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols)
+    cdef int64_t rows = gap_between(
+        a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows
+    )
+    cdef int64_t cols = gap_between(
+        a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols
+    )
     cdef uint16_t straight
     if max(rows, cols) <= margins:
         return 0
@@ -142,12 +146,11 @@ cdef inline void add_to_shortcuts(
     cdef int64_t col = cell - row * grid.cols
     cdef int index = shortcut_for(landmarks.shortcuts, row, col)
     cdef Place* place = &landmarks.shortcuts.places[index]
-    cdef Box box = place.box
     cdef const Step* step
     cdef int64_t other
     cdef double away
     cdef int move, sense
-    place.box = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+    place.box = box_with(place.box, row, col)
     place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
     for sense in range(1 if grid.moves.two_way else -1, 2, 2):
         for move in range(grid.moves.count):
@@ -196,7 +199,8 @@ cdef inline int64_t take_in_row(
 cdef inline void forget_lane(Shortcuts* shortcuts, int lane) noexcept nogil:
     cdef int index
     for index in range(shortcuts.count):
-        shortcuts.places[index].span.low[lane], shortcuts.places[index].span.high[lane] = NO_BOUND, 0
+        shortcuts.places[index].span.low[lane] = NO_BOUND
+        shortcuts.places[index].span.high[lane] = 0
 
 
 cdef inline void drop_old_shortcuts(Shortcuts* shortcuts) noexcept nogil:

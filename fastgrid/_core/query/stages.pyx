@@ -369,7 +369,9 @@ cdef Status reach_checkpoint(Job* job) noexcept nogil:
     if job.sides[0].jumping.borders_met > JUMP_INTERVAL + steps * steps // CELLS_FOR_A_BORDER:
         return give_way(job)
     # The flood needs labels for the whole map, so it waits until a search seems lost.
-    return look_for_enclosure(job) if effort(job) > CHEAPEST_FLOOD + steps * steps // 16 else RUNNING
+    if effort(job) > CHEAPEST_FLOOD + steps * steps // 16:
+        return look_for_enclosure(job)
+    return RUNNING
 
 
 cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:

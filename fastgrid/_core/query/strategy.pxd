@@ -53,7 +53,7 @@ cdef struct Strategy:
     double landmarks_hold_up_to  # likewise
     bint even_turns  # for tiles from both ends, whose frontiers say little if one is far ahead
     double poor_cost  # a route this dear shows that the landmarks are out of date
-    bint one_ended  # tiles search from the start, by the landmarks, and only a little from the goals
+    bint one_ended  # tiles search from the start by the landmarks, and a little from the goals
     double scale  # what a unit of length is estimated to cost,
     double overestimate  # and by how much in all that may be too high
     double holds_up_to  # for dearer routes it may be too high by more
@@ -99,7 +99,8 @@ cdef inline double shortfall_on_the_way(
         if not grid.weights[cell] < summary.floor:
             continue
         by_way = summary.floor / limit_margin() * (
-            distance_from(metric, grid, &ends[0], cell) + distance_from(metric, grid, &ends[1], cell)
+            distance_from(metric, grid, &ends[0], cell)
+            + distance_from(metric, grid, &ends[1], cell)
         ) - most_saved
         if by_way <= expected:
             shortfall += <double>summary.floor - grid.weights[cell]
@@ -183,8 +184,10 @@ cdef inline Strategy choose_strategy(
             strategy.haste = CHEAPEST_TILES + 4 * strategy.steps
     strategy.trial = 0
     if jumps:
-        if outlook == NULL and strategy.steps <= SHORT_FOR_JUMPS or is_blank and not grid.is_private:
-            strategy.trial = 4 * strategy.steps + 8  # which may save building the lines
+        if outlook == NULL and strategy.steps <= SHORT_FOR_JUMPS or (
+            is_blank and not grid.is_private  # where it saves building the lines
+        ):
+            strategy.trial = 4 * strategy.steps + 8
     elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES << strategy.uses_landmarks:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps

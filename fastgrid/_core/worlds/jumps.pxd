@@ -161,7 +161,7 @@ cdef inline Status trace_jumps(
         from_cell = table.nodes[node].key
         rows = row_of(grid, from_cell)
         cols = from_cell - rows * grid.cols
-        if wraps(grid, rows, cols, run_move, 1):  # no sweep and run from there could end by that move
+        if wraps(grid, rows, cols, run_move, 1):  # no sweep and run from there could end so
             if not extend_route(route, run_move, 1):
                 return NO_MEMORY
             continue

@@ -9,7 +9,9 @@ from ...grid.graph cimport Graph, row_of
 from ...grid.steps cimport is_on_seam, landing, share_entered, step_cost, wraps
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState
-from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, left_of, stored_cost, tile_at, top_of
+from .store cimport (
+    SIDE, Tile, TileStore, blank_tile, cost_in, left_of, stored_cost, tile_at, top_of,
+)
 from .world cimport TileWorld
 
 
