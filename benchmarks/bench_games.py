@@ -160,4 +160,4 @@ test_smooth = as_test(
     ]
 )
 test_clearance = as_test(clearance(radius) for radius in (1.5, 20, 500))
-test_prepare = as_test(prepare("hills-512", moves) for moves in (4, 8))
+test_prepare = as_test(prepare(f"{family}-1024", moves) for family, moves in FAMILIES)

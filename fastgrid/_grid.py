@@ -149,9 +149,8 @@ class Grid:
     def prepare(self, *, max_bytes: float = math.inf) -> None:
         """Spend time now, on all cores, for faster `astar` queries. Costs stay optimal.
 
-        It takes about 32 distance fields, and keeps 128 bytes a cell, or 96, 64 or 32 to stay
-        within `max_bytes`. It pays off while no cell is cheaper than it is now; after an edit that
-        makes one cheaper, call it again.
+        It takes about 16 distance fields, and keeps 36 bytes a cell, or 20 to stay within
+        `max_bytes`. It stays in use across edits.
         """
         terrain = self._terrain
         if not (isinstance(max_bytes, numbers.Real) and max_bytes >= 0):

@@ -13,8 +13,9 @@ from ._core.bindings.editable_terrain cimport EditableTerrain
 from ._core.bindings.guard cimport NativeLocks
 from ._core.bindings.workspace cimport Workspace
 from ._core.grid.graph cimport Graph, is_open
+from ._core.query.job cimport Job
 from ._core.query.options cimport ASTAR, Query, plain_options
-from ._core.query.stages cimport Job, begin, resume
+from ._core.query.stages cimport begin, resume
 from ._core.search.route cimport Route, list_cells
 
 from ._grid import Grid

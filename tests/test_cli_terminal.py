@@ -144,6 +144,18 @@ def test_watch_redraws_in_place(launch):
     assert terminal.lines[-1] == "WWNNNEEN"
 
 
+@pytest.mark.parametrize("ground", ["..", "19"], ids=["jumps", "tiles"])
+def test_watch_shows_a_growing_area_whatever_a_node_is(launch, tmp_path, ground):
+    walls = ["#" * 50 + ground * 5, ground * 5 + "#" * 50]
+    rows = [walls[row % 20 == 0] if row in (10, 20, 30) else ground * 30 for row in range(41)]
+    path = write(tmp_path, "\n".join(rows))
+    terminal = launch("solve", path, "--start", "0,0", "--goal", "40,0", "--watch")
+    assert terminal.finish() == 0
+    counts = {int(n.replace(",", "")) for n in re.findall(r"([\d,]+) cells ex", terminal.output)}
+    assert len(counts) >= 4
+    assert max(counts) > 1000
+
+
 def test_a_dumb_terminal_gets_the_last_picture_only(launch):
     terminal = launch("solve", EXAMPLES / "mud.txt", "--watch", TERM="dumb")
     assert terminal.finish() == 0

@@ -30,7 +30,7 @@ def play(
     console: Console,
     step: Callable[[int], bool],
     draw: Callable[[], RenderableType],
-    expansions_a_second: float,
+    work_a_second: float,
 ) -> list[str]:
     """Alternate `step(budget)` and `draw()` to the end, or until keys are pressed: return those."""
     if not can_animate(console):
@@ -40,7 +40,7 @@ def play(
         while True:
             seconds = time.monotonic() - began
             speedup = 2 ** min(seconds - _STEADY_SECONDS, _MOST_DOUBLINGS)
-            due = int(expansions_a_second * (seconds + speedup))
+            due = int(work_a_second * (seconds + speedup))
             if step(due - done):
                 return []
             done = due

@@ -13,6 +13,7 @@ from .output import counted
 from .problem import Problem
 
 _SLOWEST_CELLS_A_SECOND = 16
+_LONGEST_PAUSE_SECONDS = 0.2  # after a node that has explored many cells at once
 # From this first pace, flooding a map of any size takes about 9 s.
 _SHARE_OF_CELLS_A_SECOND = 1 / 60
 
@@ -32,8 +33,19 @@ class RouteView:
             explored = search.explored
             return self._canvas.draw(self._ends, _count(explored), SKIP_HELP, explored=explored)
 
+        def explore(cells: int) -> bool:
+            """A node may stand for any number of cells, so it feels its way."""
+            nonlocal due
+            due += cells
+            while (behind := due - int(np.count_nonzero(search.explored))) > 0:
+                if search.step(min(behind, search.expanded // 4 + 1)):
+                    return True
+            due = max(due, due - behind - int(pace * _LONGEST_PAUSE_SECONDS))
+            return False
+
+        due = 0
         pace = max(_SLOWEST_CELLS_A_SECOND, self._cell_count * _SHARE_OF_CELLS_A_SECOND)
-        play(self._console, search.step, draw, pace)
+        play(self._console, explore, draw, pace)
 
     def would_scroll_away(self, text: str) -> bool:
         """Whether printing `text` under the picture might push it off the screen."""

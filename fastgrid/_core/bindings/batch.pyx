@@ -14,8 +14,9 @@ from ..base.crew cimport heed_interrupts
 from ..base.slices cimport raise_for, run_awhile, run_for
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport Graph, is_open
+from ..query.job cimport Job
 from ..query.options cimport ASTAR, Options, Query
-from ..query.stages cimport Job, begin, resume, slice_for
+from ..query.stages cimport begin, resume, slice_for
 from ..search.route cimport Route
 from .arguments cimport read_options
 from .path cimport adopt

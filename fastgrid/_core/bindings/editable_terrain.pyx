@@ -17,9 +17,10 @@ from ..grid.jump_bits cimport jump_bits_bytes, jump_bits_on_edit
 from ..grid.regions cimport label_cells, region_of, regions_on_edit
 from ..grid.summary cimport summary_on_edit
 from ..grid.watch cimport needs_survey, start_watch, watch_on_edit
+from ..query.job cimport Job, expanded_by
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport ASTAR, Query, plain_options
-from ..query.stages cimport Job, begin, expanded_by
+from ..query.stages cimport begin
 from .arguments cimport read_cell
 from .guard cimport Guard
 from .preparation cimport Preparation

@@ -17,10 +17,11 @@ from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport is_open
 from ..grid.steps cimport has_seams
+from ..query.job cimport DONE, Job, write_field
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query
 from ..query.plateaus cimport Plateaus, cross_plateaus
-from ..query.stages cimport DONE, Job, begin, write_field
+from ..query.stages cimport begin
 from ..query.strategy cimport STEPS, TILES
 from ..query.stripes cimport (
     MOST_PARTS, THINNEST_STRIPE, Stripes, Sweeper, deal_stripes, free_stripes, return_stripes,

@@ -1,8 +1,8 @@
 from libc.stdint cimport int64_t
 
 from ..grid.graph cimport Edit, Landmarks, Shortcuts
+from ..query.job cimport Job
 from ..query.options cimport Query
-from ..query.stages cimport Job
 from .terrain cimport Terrain
 
 

@@ -21,9 +21,10 @@ from ..grid.landmark_table cimport NO_BOUND
 from ..grid.shortcuts cimport (
     add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
 )
+from ..query.job cimport Job, expanded_by, free_job, job_bytes, write_field
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query, plain_options
-from ..query.stages cimport Job, begin, expanded_by, free_job, job_bytes, resume, write_field
+from ..query.stages cimport begin, resume
 from .terrain cimport Terrain
 from .workspace cimport Workspace
 
@@ -50,7 +51,7 @@ def bytes_needed(int64_t rows, int64_t cols, int lanes):
 
 @cython.final
 cdef class Preparation:
-    """An empty table, for `baseline`, which it takes over. `sources` has a row for each lane."""
+    """An empty table, for `baseline`, which it takes over. `sources` has a row a landmark."""
 
     def __cinit__(
         self, Terrain baseline not None, sources, double quantum, bint is_symmetric,
@@ -166,7 +167,7 @@ cdef class Preparation:
             self.job = <Job*>calloc(1, sizeof(Job))
             self.field = <double*>malloc(size * sizeof(double))
             if self.job != NULL and self.field != NULL and self.begin_lane(0):
-                self.shortcuts.old_count = self.shortcuts.count
+                self.shortcuts.old_count = min(self.shortcuts.count, MOST_SHORTCUTS // 2)
                 self.cheapened_before = 0
             else:  # without the memory, the shortcuts still hold
                 self.stop_measuring()

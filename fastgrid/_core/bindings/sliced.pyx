@@ -11,8 +11,9 @@ from ..base.buffers cimport Cells, append, data_of
 from ..base.slices cimport raise_for
 from ..base.status cimport NO_MEMORY, Status
 from ..query.explored cimport list_explored, paint_explored
+from ..query.job cimport DONE, Job, expanded_by
 from ..query.options cimport Algorithm, Options, Query
-from ..query.stages cimport DONE, Job, begin, expanded_by
+from ..query.stages cimport begin
 from ..worlds.jumps cimport paint_scans
 from .arguments cimport read_cell, read_cells, read_options
 from .editable_terrain cimport EditableTerrain

@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 
 from ..grid.graph cimport CheapCells, Graph, JumpBits
 from ..grid.moves cimport MoveTable
-from ..query.stages cimport Job
+from ..query.job cimport Job
 from .workspace cimport Pool
 
 

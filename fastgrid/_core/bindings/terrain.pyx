@@ -18,8 +18,8 @@ from ..grid.moves cimport MoveTable
 from ..grid.steps cimport landing
 from ..grid.summary cimport summarise
 from ..grid.survey cimport Survey, start_survey
+from ..query.job cimport Job
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.stages cimport Job
 from .workspace cimport Pool
 
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from ..query.stages cimport Job
+from ..query.job cimport Job
 
 
 cdef class Workspace:

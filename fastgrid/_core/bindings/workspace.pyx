@@ -6,8 +6,9 @@ from libc.stdlib cimport calloc
 
 from ..base.slices cimport raise_for, run_to_end
 from ..base.status cimport NO_MEMORY, PAUSED, RUNNING, Status
+from ..query.job cimport Job, free_job, job_bytes
 from ..query.launch cimport Side
-from ..query.stages cimport Job, free_job, job_bytes, resume, slice_for
+from ..query.stages cimport resume, slice_for
 from ..search.labels cimport CHUNK, free_dense, wipe_dense
 from ..worlds.tiles.store cimport free_chunks
 

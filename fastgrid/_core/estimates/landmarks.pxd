@@ -2,9 +2,9 @@
 #
 # Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005.
 #
-# It measures to one span of potentials, which covers the goals and, by way of the shortcuts, the
-# goals again. The narrower that is the better, so it leaves out whatever only a route dearer than
-# expected could use. If the route found is that dear, the search is made again.
+# It is the least over some targets: the goals, and the shortcuts that may lead to them. The fewer
+# those are the better, so it leaves out whatever only a route dearer than expected could use. If
+# the route found is that dear, the search is made again.
 
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
@@ -20,8 +20,8 @@ from .distance cimport GeneralEstimate, PlanarEstimate
 
 
 cdef enum:
-    MOST_TARGETS = 32
-    FEW_TARGETS = 6
+    MOST_TARGETS = 32  # for tiles, which choose among them once for a side
+    FEW_TARGETS = 6  # for cells and jumps, which measure to each from every node
     MOST_PAIRS = 4096  # of a goal and a shortcut, or the start; each is measured for every query
     EXPECTED_EXCESS = 5  # a route seldom costs more than the bound and one part in this many
 
@@ -91,7 +91,6 @@ cdef inline void aim_at(Targets* targets, const Span* span, uint16_t onwards) no
 
 
 cdef inline void keep_few_targets(Targets* targets) noexcept nogil:
-    """For a world that measures to each from every node."""
     cdef Span rest
     cdef int index
     if targets.count > FEW_TARGETS:

@@ -1,11 +1,10 @@
 """Runs a query on an array: the stages of the query, and the methods of each stage's search."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
 from ..base.buffers cimport Cells, append
-from ..base.rounding cimport Limit, limit_of, within
+from ..base.rounding cimport limit_of
 from ..base.slices cimport SLICE
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, WEIGHTS_CHANGED, Status
 from ..estimates.landmarks cimport Outlook
@@ -17,29 +16,30 @@ from ..search.state cimport SearchState, least_key
 from ..worlds.cells cimport trace_steps
 from ..worlds.jumps cimport trace_jumps
 from ..worlds.tiles.handover cimport pour_chunk_back, pour_newest
-from ..worlds.tiles.lanes cimport ABREAST, Lanes, free_lanes
-from ..worlds.tiles.world cimport finish_rows
 from .both_ends cimport (
     cutoff, dearest_meeting, give_up_landmarks, hand_over_both_ends, launch_both_ends,
 )
-from .closest cimport free_nearest, guess_nearest, pick_nearest, start_picking
+from .closest cimport guess_nearest, pick_nearest, start_picking
 from .downhill cimport trace_meeting, trace_side
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .explored cimport list_explored
+from .job cimport (
+    DONE, FLOODING, NEVER, PICKING_NEAREST, SEEKING_GOALS, SEEKING_NEAREST, TILE_EFFORT, Job, Stage,
+    cells_covered, effort, expanded_by, has_both_ends, method_named,
+)
 from .kernels cimport Kernels, best_kernels
 from .launch cimport (
-    TILE_WORLD, Leg, Side, free_side, launch_field_tiles, launch_handback, launch_handover,
-    launch_jumps, launch_steps, side_bytes,
+    Leg, Side, launch_field_tiles, launch_handback, launch_handover, launch_jumps, launch_steps,
 )
 from .options cimport DIJKSTRA, Options, Query
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
     Strategy, choose_strategy, dearest_proven, is_near, wants_landmarks,
 )
+from .turns cimport next_turn, take_turn
 
 
 cdef enum:
-    NEVER = -1
     FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
     FLOOD_SHARE = 64  # which expands one cell for this many; each of its own takes longer
     CHEAPEST_FLOOD = 4096  # in cells' expansions
@@ -47,32 +47,9 @@ cdef enum:
     CELLS_FOR_A_BORDER = 100  # of a square between the ends, which tiles cover in the same time
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
     MAZE_FILL = 21  # of a chunk's 32 cells; one-cell mazes and dense obstacles leave fewer open
-    TILE_EFFORT = 64  # a visit, in cells' expansions
-    ONE_ENDED_SHARE = 32
-    TURNS = 32  # a turn is this share of a side's work so far, which bounds how far it overshoots
 
 
 cdef const Kernels* kernels = best_kernels()
-
-
-cdef inline bint has_both_ends(const Job* job) noexcept nogil:
-    return job.query.field == NULL and TILES <= job.method[0] <= HANDBACK
-
-
-cdef int64_t expanded_by(const Job* job) noexcept nogil:
-    """A tile counts as the cells that could be expanded in the time of its visit."""
-    cdef int64_t nodes = job.sides[0].search.expanded + job.sides[1].search.expanded
-    if job.sides[0].world == TILE_WORLD:
-        nodes *= TILE_EFFORT
-    return job.earlier_expanded + nodes
-
-
-cdef int64_t effort(const Job* job) noexcept nogil:
-    """The work of the current search, in cells' expansions."""
-    cdef const Side* side = &job.sides[0]
-    if job.method[0] == JUMPS:
-        return 2 * side.search.expanded + side.jumping.landings + side.jumping.work // 2
-    return expanded_by(job) - job.earlier_expanded
 
 
 # The stages.
@@ -234,20 +211,6 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
 
 # The methods.
 
-cdef const Method* method_named(const Job* job, Method name) noexcept nogil:
-    cdef const Method* method = &job.leg.strategy.methods[0]
-    while method[0] != name:
-        method += 1
-    return method
-
-
-cdef int64_t cells_covered(const Job* job) noexcept nogil:
-    return CHUNK * (
-        job.sides[0].search.dense.dirty_count
-        + job.sides[1].search.dense.dirty_count * has_both_ends(job)
-    )
-
-
 cdef Status give_way(Job* job) noexcept nogil:
     if job.leg.landmarks_wait:
         return plan_leg(job, -INFINITY, False)
@@ -384,7 +347,7 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
         allowed = min(allowed, job.checkpoint - before)
     if job.method[0] == TILES:
         job.turn = 0
-        status = take_turn(job, budget)
+        status = take_turn(job, kernels, budget)
         if status == PAUSED:
             return RUNNING
         if status == RUNNING and side.tiling.spare_work <= 0:
@@ -403,40 +366,6 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
     return status
 
 
-cdef Status take_turn(Job* job, int64_t* budget) noexcept nogil:
-    """It ends with all its proposals filed, and its next batch chosen, or else is PAUSED."""
-    cdef Side* side = &job.sides[job.turn]
-    cdef SearchState* search = &side.search
-    cdef int64_t weight = TILE_EFFORT if side.world == TILE_WORLD else 1
-    cdef Status status = RUNNING
-    cdef bint is_last = False
-    cdef int64_t before, count
-    if job.turn_end == NEVER:
-        job.turn_end = search.expanded + min(search.expanded // TURNS, SLICE // weight)
-    while status == RUNNING and not is_last:
-        if budget[0] <= 0:
-            return PAUSED
-        before, count = search.expanded, search.batch_size - search.batch_next
-        is_last = count > 0 and before + count >= job.turn_end
-        if weight == 1 and not is_last:  # tiles go by whole batches, which share the lanes
-            count = min(job.turn_end - before - 1, budget[0])
-        status = kernels.advance(side, max(count, 0))
-        budget[0] -= weight * (search.expanded - before)
-    job.turn_end = NEVER
-    return status
-
-
-cdef int next_turn(const Job* job) noexcept nogil:
-    """The side with the shorter frontier or, where that says little, that has done less."""
-    cdef const SearchState* forward = &job.sides[0].search
-    cdef const SearchState* backward = &job.sides[1].search
-    if job.leg.strategy.one_ended:  # the other side only has to notice an enclosed goal
-        return ONE_ENDED_SHARE * (backward.expanded + ABREAST) < forward.expanded
-    if job.method[0] == TILES and not job.leg.strategy.even_turns:
-        return backward.frontier.heap.size < forward.frontier.heap.size
-    return backward.expanded < forward.expanded
-
-
 cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     cdef Side* sides = job.sides
     cdef const Strategy* strategy = &job.leg.strategy
@@ -451,7 +380,7 @@ cdef Status search_both_ends(Job* job, int64_t* budget) noexcept nogil:
     if status == RUNNING:
         if job.turn_end == NEVER or effort(job) == 0:
             job.turn = next_turn(job)
-        status = take_turn(job, budget)
+        status = take_turn(job, kernels, budget)
     if status == PAUSED:
         return RUNNING
     turn = job.turn
@@ -528,34 +457,3 @@ cdef Status resume(Job* job, int64_t budget) noexcept nogil:
 cdef int64_t slice_for(const Job* job) noexcept nogil:
     """How many expansions to make between looks at the clock."""
     return 8 * SLICE // max(job.grid.moves.count, 8)
-
-
-cdef void write_field(const Job* job, int64_t top, int64_t end) noexcept nogil:
-    """Complete these rows of a finished job's field."""
-    cdef const uint64_t* labels = job.sides[0].search.dense.cost
-    cdef double* costs = job.query.field
-    cdef Limit limit = job.leg.limit
-    cdef int64_t cell
-    if job.method[0] == TILES:
-        finish_rows(&job.sides[0].tiling.tiles, top, end, &limit)
-        return
-    for cell in range(top * job.grid.cols, end * job.grid.cols):
-        costs[cell] = within(&limit, decoded(labels[cell]))
-
-
-cdef size_t job_bytes(const Job* job) noexcept nogil:
-    return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
-        job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
-    ) + sizeof(Lanes) * (job.leg.lanes != NULL)
-
-
-cdef void free_job(Job* job) noexcept nogil:
-    free_side(&job.sides[0])
-    free_side(&job.sides[1])
-    free_lanes(job.leg.lanes)
-    drop_route(&job.route)
-    free(job.leg.targets.items)
-    free(job.enclosure.items)
-    free(job.explored.items)
-    free_nearest(&job.nearest)
-    free(job)

@@ -49,14 +49,14 @@ cdef struct Strategy:
     int64_t trial  # and for FEW_STEPS
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
-    bint uses_landmarks
-    double landmarks_hold_up_to  # likewise
-    bint even_turns  # for tiles from both ends, whose frontiers say little if one is far ahead
-    double poor_cost  # a route this dear shows that the landmarks are out of date
-    bint one_ended  # tiles search from the start by the landmarks, and a little from the goals
     double scale  # what a unit of length is estimated to cost,
-    double overestimate  # and by how much in all that may be too high
-    double holds_up_to  # for dearer routes it may be too high by more
+    double overestimate  # and by how much in all that may be too high,
+    double holds_up_to  # for routes that cost no more than this
+    bint uses_landmarks
+    double landmarks_hold_up_to
+    bint one_ended  # tiles search from the start by the landmarks, and a little from the goals,
+    double poor_cost  # until a route this dear shows that those are out of date
+    bint even_turns  # after which the start's side is too far ahead to go by the frontiers
     bint dives  # so many routes tie that it pays to follow the newest
     bint exact_sums  # no cost within `max_cost` is rounded
     bint free_steps  # a step may add nothing to a sum
