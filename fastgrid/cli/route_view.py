@@ -29,6 +29,9 @@ class RouteView:
         ]
 
     def animate(self, search: Search) -> None:
+        pace = max(_SLOWEST_CELLS_A_SECOND, self._cell_count * _SHARE_OF_CELLS_A_SECOND)
+        due = 0
+
         def draw() -> Group:
             explored = search.explored
             return self._canvas.draw(self._ends, _count(explored), SKIP_HELP, explored=explored)
@@ -43,8 +46,6 @@ class RouteView:
             due = max(due, due - behind - int(pace * _LONGEST_PAUSE_SECONDS))
             return False
 
-        due = 0
-        pace = max(_SLOWEST_CELLS_A_SECOND, self._cell_count * _SHARE_OF_CELLS_A_SECOND)
         play(self._console, explore, draw, pace)
 
     def would_scroll_away(self, text: str) -> bool:
