@@ -185,6 +185,20 @@ def test_tiles_take_over_again_under_every_rule(rng, family, moves, side):
     assert_everyone_arrives(fastgrid.flow_field(weights, start, moves=moves), [start])
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+def test_landmarks_are_given_up_before_during_or_after_a_corridor(moves):
+    hills = FAMILIES["hills"](np.random.default_rng(0), (300, 300)).astype(np.float32)
+    for side in range(9, 90, 4):
+        weights = hills.copy()
+        grid = Grid(weights, moves)
+        grid.prepare()
+        weights *= 1 + side / 40
+        wind_corridor(weights[::-1, ::-1], side)
+        grid[:, :] = weights
+        costs = fastgrid.distance_field(weights, (0, 0), moves=moves)
+        assert grid.astar((0, 0), (299, 299)).cost == close(costs[299, 299])
+
+
 @settings(max_examples=settings.default.max_examples // 10)
 @given(seeds, families, tiled_moves())
 def test_cells_take_over_under_every_rule(rng, family, moves):
