@@ -4,6 +4,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t
 
 from ..grid.graph cimport Box, Graph, Metric, MoveSet, box_with, gap_between, measure, row_of
+from ..grid.steps cimport has_seams
 
 
 cdef enum:
@@ -98,7 +99,7 @@ cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t ce
 
 
 cdef inline bint is_planar(const Graph* grid, const Metric* metric) noexcept nogil:
-    return 1 <= metric.facets <= 2 and not (grid.moves.wrap_rows or grid.moves.wrap_cols)
+    return 1 <= metric.facets <= 2 and not has_seams(grid.moves)
 
 
 cdef inline Box box_round(const Graph* grid, const int64_t* cells, int64_t count) noexcept nogil:

@@ -131,23 +131,15 @@ cdef inline double price_route(const Route* route, const Graph* grid) noexcept n
     return cost
 
 
-cdef inline Status trace_side(
-    Route* route, const Side* side, const Graph* grid, int64_t end
+cdef inline Status trace_sides(
+    Route* route, const Side* sides, const Graph* grid, int64_t end, bint is_meeting
 ) noexcept nogil:
-    """The way from the start."""
-    cdef Status status = follow_side(route, side, grid, end, 1)
+    """The way from the start to `end` and, if the sides meet there, on to a goal."""
+    cdef Status status = follow_side(route, &sides[0], grid, end, 1)
     if status == FINISHED:
         reverse_route(route)
-        route.cost = price_route(route, grid)
-    return status
-
-
-cdef inline Status trace_meeting(
-    Route* route, const Side* sides, const Graph* grid, int64_t meeting
-) noexcept nogil:
-    cdef Status status = trace_side(route, &sides[0], grid, meeting)
-    if status == FINISHED:
-        status = follow_side(route, &sides[1], grid, meeting, -1)
+        if is_meeting:
+            status = follow_side(route, &sides[1], grid, end, -1)
     if status == FINISHED:
         route.cost = price_route(route, grid)
     return status

@@ -23,7 +23,7 @@ cdef inline bint list_labels(Cells* entries, const Labels* labels) noexcept nogi
     return True
 
 
-cdef inline bint list_cells(Cells* entries, SearchState* search, bint paused) noexcept nogil:
+cdef inline bint list_expanded(Cells* entries, SearchState* search, bint paused) noexcept nogil:
     """The rest of a paused batch has been taken but not yet expanded, so it is hidden meanwhile."""
     cdef int waiting = search.batch_size if paused else 0
     cdef bint had_memory
@@ -63,7 +63,7 @@ cdef inline bint list_explored(Cells* entries, Side* sides, bint paused) noexcep
         if side.world == TILE_WORLD:
             if not list_tiles(entries, &side.tiling.tiles):
                 return False
-        elif not list_cells(entries, &side.search, paused):
+        elif not list_expanded(entries, &side.search, paused):
             return False
     return True
 

@@ -20,7 +20,7 @@ from .both_ends cimport (
     cutoff, dearest_meeting, give_up_landmarks, hand_over_both_ends, launch_both_ends,
 )
 from .closest cimport guess_nearest, pick_nearest, start_picking
-from .downhill cimport trace_meeting, trace_side
+from .downhill cimport trace_sides
 from .enclosed_goal cimport CONNECTED, ENCLOSED, FLOOD_NO_MEMORY, Enclosure, flood_back, flood_cell
 from .explored cimport list_explored
 from .job cimport (
@@ -184,7 +184,7 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
     if not start_route(route, row, start - row * job.grid.cols, 0):
         return NO_MEMORY
     if has_both_ends(job) and job.stage != PICKING_NEAREST:
-        status = trace_meeting(route, job.sides, &job.grid, end)
+        status = trace_sides(route, job.sides, &job.grid, end, True)
         if status == FINISHED and route.cost > job.leg.limit.allowed:
             # It is so near the limit that nudges may have hidden a route within it.
             drop_route(route)
@@ -194,7 +194,7 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
         if job.method[0] == JUMPS:
             status = trace_jumps(route, &search.table, &job.grid, end)
         elif job.method[0] == STEPS_AFTER_TILES:
-            status = trace_side(route, &job.sides[0], &job.grid, end)
+            status = trace_sides(route, job.sides, &job.grid, end, False)
         else:
             status = trace_steps(route, &search.dense, &job.grid, start, end)
     if status == FINISHED and job.stage != PICKING_NEAREST and (

@@ -5,6 +5,7 @@ from libc.stdlib cimport free
 
 from ..base.buffers cimport grown
 from ..grid.graph cimport MoveSet, Step, wrapped
+from ..grid.steps cimport has_seams
 
 
 cdef struct Route:
@@ -34,7 +35,7 @@ cdef inline void list_cells(
     cdef int64_t index
     cdef const Step* steps = moves.steps
     cdef const uint16_t* taken = route.moves
-    cdef bint may_wrap = moves.wrap_rows or moves.wrap_cols
+    cdef bint may_wrap = has_seams(moves)
     out[0], out[1] = cell[0], cell[1]
     for index in range(route.steps):
         if may_wrap:

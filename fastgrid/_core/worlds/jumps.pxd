@@ -6,8 +6,8 @@
 # the ends of the runs that leave it, and is itself a node only where it is cut short.
 #
 # That needs even ground only round the cells that are passed over. So a border between weights
-# stops a jump, and is left in every direction, after Carlson and others, "Optimal Pathfinding on
-# Weighted Grid Maps", AAAI 2023.
+# stops a jump, and is crossed by single steps, after Carlson and others, "Optimal Pathfinding on
+# Weighted Grid Maps", 2023.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free

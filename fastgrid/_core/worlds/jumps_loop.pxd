@@ -12,7 +12,7 @@ from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
-from ..grid.steps cimport landing, step_cost, wraps
+from ..grid.steps cimport landing, may_pass, step_cost, wraps
 from ..search.labels cimport GOAL, MOVE_MASK, decoded
 from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
@@ -127,7 +127,6 @@ cdef inline void sweep(
     cdef const Lines* lines = &jumping.rows.lines
     cdef const uint64_t* open_bits = lines.open
     cdef const uint64_t* borders = NULL
-    cdef int fewest_sides = 2
     cdef int64_t bit = bit_at(lines, row, col)
     cdef int64_t down = drow * lines.stride
     cdef double step = jumping.diagonal if dcol else jumping.along
@@ -138,13 +137,16 @@ cdef inline void sweep(
     cdef int64_t crowded = jumping.landings + CROWDED_SWEEP
     cdef int64_t length = 0
     cdef int open_sides
+    cdef bint passes
     if Ground is AnyGround:
         borders = lines.border if jumping.has_borders else NULL
-        fewest_sides -= jumping.grid.moves.corner_walls
     while True:
         open_sides = is_set(open_bits, bit + down) + is_set(open_bits, bit + dcol) if dcol else 2
         bit += down + dcol
-        if not is_set(open_bits, bit) & (open_sides >= fewest_sides):
+        passes = open_sides == 2
+        if Ground is AnyGround:
+            passes = may_pass(jumping.grid.moves, 2 - open_sides)
+        if not is_set(open_bits, bit) & passes:
             return
         row += drow
         col += dcol

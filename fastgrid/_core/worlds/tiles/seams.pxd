@@ -9,9 +9,7 @@ from ...grid.graph cimport Graph, row_of
 from ...grid.steps cimport is_on_seam, landing, share_entered, step_cost, wraps
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState
-from .store cimport (
-    SIDE, Tile, TileStore, blank_tile, cost_in, left_of, stored_cost, tile_at, top_of,
-)
+from .store cimport SIDE, TileStore, left_of, put_cost, stored_cost, tile_at, top_of
 from .world cimport TileWorld
 
 
@@ -21,23 +19,19 @@ cdef inline bint lower_cost(
     cdef TileStore* tiles = &world.tiling.tiles
     cdef int64_t row = row_of(tiles.grid, cell)
     cdef int64_t col = cell - row * tiles.grid.cols
-    cdef int64_t node = tile_at(tiles, row, col)
-    cdef Tile* tile = &tiles.tiles[node]
     cdef double through = INFINITY
     cdef double key = cost
     if not cost + world.slack < stored_cost(tiles, row, col):
         return True
-    if tile.costs == NULL and blank_tile(tiles, node) == NULL or not reserve(&search.proposals, 1):
+    if not (put_cost(tiles, row, col, cost) and reserve(&search.proposals, 1)):
         return False
-    cost_in(tile, row, col)[0] = cost
-    tile.is_unsettled = True
     if world.opposite != NULL:
         through = cost + stored_cost(world.opposite, row, col)
     if through < INFINITY and through < world.meeting.cost:
         world.meeting[0] = Meeting(through, cell)
     if world.landmarks != NULL:
         key += max(0.0, landmark_cost(world.landmarks, cell))
-    propose(&search.proposals, node, 0, key, True)
+    propose(&search.proposals, tile_at(tiles, row, col), 0, key, True)
     return True
 
 

@@ -138,6 +138,16 @@ cdef inline Tile* blank_tile(TileStore* tiles, uint32_t node) noexcept nogil:
     return tile
 
 
+cdef inline bint put_cost(TileStore* tiles, int64_t row, int64_t col, double cost) noexcept nogil:
+    """From outside a visit. False if memory has run out."""
+    cdef int64_t node = tile_at(tiles, row, col)
+    if tiles.tiles[node].costs == NULL and blank_tile(tiles, node) == NULL:
+        return False
+    cost_in(&tiles.tiles[node], row, col)[0] = cost
+    tiles.tiles[node].is_unsettled = True
+    return True
+
+
 cdef inline void forget_newest(TileStore* tiles) noexcept nogil:
     tiles.used.size -= 1
     tiles.tiles[tiles.used.items[tiles.used.size]] = no_tile()

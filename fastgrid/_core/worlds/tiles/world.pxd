@@ -20,7 +20,7 @@ from ...search.labels cimport CHUNK, Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
 from .lanes cimport Lanes
-from .store cimport SIDE, Tile, TileStore, blank_tile, cost_in, tile_at
+from .store cimport SIDE, Tile, TileStore, cost_in, put_cost, tile_at
 
 
 cdef enum:
@@ -105,17 +105,14 @@ cdef inline bint seed_tile(
     cdef int64_t row = row_of(tiles.grid, cell)
     cdef int64_t col = cell - row * tiles.grid.cols
     cdef int64_t node = tile_at(tiles, row, col)
-    cdef Tile* tile = &tiles.tiles[node]
     cdef double key = 0
-    if tile.costs == NULL:
-        if blank_tile(tiles, node) == NULL or not reserve(&search.proposals, 1):
+    if tiles.tiles[node].costs == NULL:
+        if not reserve(&search.proposals, 1):
             return False
         if is_balanced(world):  # low enough for any other seed in this tile
             key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
         propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
-    cost_in(tile, row, col)[0] = cost
-    tile.is_unsettled = True
-    return True
+    return put_cost(tiles, row, col, cost)
 
 
 cdef inline bint seed_beside_wall(
