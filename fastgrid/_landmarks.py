@@ -29,7 +29,7 @@ def lanes_within(max_bytes: float, rows: int, cols: int) -> int:
 
 def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Preparation | None:
     """For these weights, which it takes over. None if no two cells are joined."""
-    uniform = _tame_outliers(weights)
+    ceiling, uniform = _tame_outliers(weights)
     is_symmetric, end_share, field_moves = _symmetry(moves, uniform)
     terrain = Terrain(weights, field_moves)
     sources = _choose_sources(terrain, lanes)
@@ -43,10 +43,7 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Preparation
 
     first_cells = np.column_stack(np.divmod(sources[0], weights.shape[1]))
     fields = [field(terrain, first_cells, "landmarks", math.inf, None)[0]]
-    furthest = float(np.max(fields[0], initial=0, where=fields[0] < math.inf))
-    # A power of two keeps whole-number costs exact. The other fields may reach half as far again.
-    quantum = 2.0 ** math.frexp(furthest / 43_000)[1]
-    preparation = Preparation(terrain, sources, quantum, is_symmetric, end_share)
+    preparation = Preparation(terrain, ceiling, sources, fields[0], is_symmetric, end_share)
     planes = np.empty((_GROUP, weights.size), np.uint16)
     cores = count_workers()
     for lane in range(0, lanes, _GROUP):
@@ -56,17 +53,19 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Preparation
     return preparation
 
 
-def _tame_outliers(weights: Weights) -> bool:
-    """Lower the weights that would use up the potentials' range. Returns whether all are equal."""
+def _tame_outliers(weights: Weights) -> tuple[float, bool]:
+    """Lower the weights that would use up the potentials' range.
+
+    Returns the most that one may be, and whether all are equal.
+    """
     is_open = open_cells(weights)
     sample = weights.ravel()[:: weights.size // 4096 | 1]
     sample = sample[(sample > 0) & open_cells(sample)]
-    if sample.size:
-        typical = float(np.quantile(sample.astype(np.float64), 0.75))
-        ceiling = np.float32(min(typical * sum(weights.shape), float(LARGEST)))
-        np.minimum(weights, ceiling, out=weights, where=is_open)
+    typical = float(np.quantile(sample.astype(np.float64), 0.75)) if sample.size else math.inf
+    ceiling = np.float32(min(typical * sum(weights.shape), float(LARGEST)))
+    np.minimum(weights, ceiling, out=weights, where=is_open)
     lowest = weights.min(initial=LARGEST, where=is_open)
-    return bool(weights.max(initial=0, where=is_open) <= lowest)
+    return float(ceiling), bool(weights.max(initial=0, where=is_open) <= lowest)
 
 
 def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:

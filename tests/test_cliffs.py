@@ -47,6 +47,7 @@ SCATTERED = np.random.default_rng(1).integers(SIZE, size=(30, 2))
     [
         (SCATTERED[:1], 2, 8),
         (SCATTERED, 2, 8),
+        (SCATTERED, 0.5, 8),
         ([(590, 590)], 0.5, 8),
         ([(590, 590)], 0.9, 8),
         ([(590, 590)], 0, 8),

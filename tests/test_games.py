@@ -8,7 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import World, close, large_field
-from worlds import FAMILIES, any_moves, draw_rooms, families, open_cell, random_cells, seeds
+from worlds import (
+    FAMILIES,
+    any_moves,
+    draw_rooms,
+    families,
+    open_cell,
+    random_cells,
+    seeds,
+    square_moves,
+)
 
 import fastgrid
 from fastgrid import WALL, Grid, Moves
@@ -94,6 +103,10 @@ def test_landmarks_are_measured_again_under_every_rule(rng, family, moves, bytes
         edited = random_cells(rng, weights, 25)
         for cell in edited:
             grid[cell] = weights[cell] = values[rng.integers(len(values))]
+        if rng.random() < 0.2:
+            grid[:20, :] = weights[:20, :] = np.where(
+                weights < 1e30, 3 * weights.clip(0, 1e30), weights
+            )[:20]
         world, start = World(weights, moves), open_cell(rng, weights)
         costs = Grid(weights, moves).distance_field(start)
         for goal in [edited[0], *random_cells(rng, weights, 6)]:
@@ -139,3 +152,42 @@ def test_a_demolished_wall_leaves_the_landmarks_in_use():
     grid.prepare()
     grid[149, 160] = unprepared[149, 160] = 1
     assert 1.5 * work_for(grid, pairs) < work_for(unprepared, pairs)
+
+
+@pytest.mark.parametrize("factor", [2, 300])
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_preparation_follows_ground_that_becomes_dearer(moves, factor):
+    rng = np.random.default_rng(0)
+    weights = np.float32(FAMILIES["hills"](rng, (400, 400)))
+    grid, pairs = Grid(weights, moves), open_pairs(rng, weights)
+    unprepared = work_for(grid, pairs)
+    grid.prepare()
+    prepared = work_for(grid, pairs)
+    grid[:, :] = weights = weights * factor
+    for edits in (0, 30, 1500):
+        for turn in range(edits):
+            grid[0, 0] = weights[0, 0] = 100 * factor + turn
+        assert work_for(grid, pairs) < 1.1 * unprepared
+        costs = large_field(weights, pairs[0][0], moves)
+        assert all(grid.astar(pairs[0][0], goal).cost == close(costs[goal]) for _, goal in pairs)
+    assert work_for(grid, pairs) < 1.3 * prepared
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(seeds, square_moves() | any_moves(), st.integers(2, 70), st.booleans())
+def test_cheap_cells_on_even_ground(rng, moves, count, prepared):
+    weights = np.ones((110, 130), np.float32)
+    draw_rooms(rng, weights, rng.choice([0, 4, 12]))
+    grid = Grid(weights, moves)
+    if prepared:
+        grid.prepare()
+    road = (rng.integers(100, size=2) + rng.integers(2, size=(count, 2)).cumsum(axis=0)) % 110
+    cheap = list(map(tuple, road)) if rng.random() < 0.3 else random_cells(rng, weights, count)
+    for cell in cheap:
+        grid[cell] = weights[cell] = rng.choice([0, 0.25, 0.5, 0.99])
+    world, start = World(weights, moves), cheap[0] if count % 3 else open_cell(rng, weights)
+    costs = Grid(weights, moves).distance_field(start)
+    for goals in [[cheap[-1]], *(random_cells(rng, weights, n) for n in (1, 1, 1, 1, 3, 40))]:
+        world.check_optimal(grid.astar(start, goals), start, goals, costs)
+        best = min(costs[goal] for goal in goals)
+        assert best == math.inf or grid.astar(start, goals, max_cost=best).cost == close(best)

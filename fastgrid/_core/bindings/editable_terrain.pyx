@@ -184,7 +184,7 @@ cdef class EditableTerrain(Terrain):
                 self.change(cells[index], weights[index])
             self.old_regions = None
             if self.preparation is not None:
-                self.preparation.after_edit(count, self.jumps.packed == NULL)
+                self.preparation.after_edit(&self.grid, count)
             if sweeping or needs_survey(&self.watch, &self.grid):
                 try:
                     self.survey()
@@ -227,7 +227,7 @@ cdef class EditableTerrain(Terrain):
             for cell in range(self.grid.rows * self.grid.cols):
                 edit = Edit(cell, INFINITY, self.grid.weights[cell])
                 preparation.on_edit(&edit)
-            preparation.after_edit(0, False)
+            preparation.after_edit(&self.grid, 0)
         if preparation is not None:
             add_dead_ends(&self.grid)
         self.guard.end_edit()

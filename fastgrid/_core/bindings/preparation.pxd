@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from ..grid.graph cimport Edit, Landmarks, Shortcuts
+from ..grid.graph cimport Edit, Graph, Landmarks, Shortcuts
 from ..query.job cimport Job
 from ..query.options cimport Query
 from .terrain cimport Terrain
@@ -9,7 +9,9 @@ from .terrain cimport Terrain
 cdef class Preparation:
     cdef Landmarks landmarks
     cdef Shortcuts shortcuts
-    cdef Terrain baseline  # the least that each cell has cost since prepare()
+    cdef Terrain baseline  # the least that each cell has cost since it was last raised
+    cdef float ceiling  # dearer weights would use up the potentials' range
+    cdef double dearness  # the sum of the cells' excesses
     cdef object sources, table  # the arrays behind the pointers
     cdef const int64_t* source_cells
     cdef int64_t regions  # each has a source for every lane
@@ -26,7 +28,11 @@ cdef class Preparation:
     cdef int64_t top  # of the next row to write, or -1 while the field is searched
     cdef bint was_rounded
     cdef void on_edit(self, const Edit* edit) noexcept
-    cdef void after_edit(self, int64_t cells, bint is_urgent) noexcept
+    cdef void after_edit(self, const Graph* edited, int64_t cells) noexcept
+    cdef double excess(self, float weight, float least) noexcept
+    cdef void start_afresh(self, const float* weights) noexcept
+    cdef void fit_quantum(self, const double* costs) noexcept
+    cdef void fit_to_first_lane(self) noexcept
     cdef bint begin_lane(self, int lane) noexcept
     cdef bint measure(self, int64_t budget) noexcept
     cdef void stop_measuring(self) noexcept

@@ -11,8 +11,9 @@ class Preparation:
     def __init__(
         self,
         baseline: Terrain,
+        ceiling: float,
         sources: NDArray[np.int64],
-        quantum: float,
+        costs: NDArray[np.float64],
         is_symmetric: bool,
         end_share: float,
     ) -> None: ...

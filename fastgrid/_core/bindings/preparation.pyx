@@ -1,12 +1,12 @@
 """What prepare() builds, and keeping it in use across edits.
 
 A cell that becomes cheaper joins a shortcut at once. When those mount up, later edits measure the
-landmarks again, each a little, and then the shortcuts are dropped. Queries take no part in that,
-as their paths must not depend on the queries before them.
+landmarks again, each a little, and then the shortcuts are dropped. So they do when the ground has
+become much dearer. Queries take no part in that, as their paths must not depend on earlier ones.
 """
 
 cimport cython
-from libc.math cimport NAN
+from libc.math cimport INFINITY, NAN, frexp, ldexp
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport calloc, free, malloc
 
@@ -21,6 +21,7 @@ from ..grid.landmark_table cimport NO_BOUND
 from ..grid.shortcuts cimport (
     add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
 )
+from ..grid.summary cimport sample_weights
 from ..query.job cimport Job, expanded_by, free_job, job_bytes, write_field
 from ..query.kernels cimport Kernels, best_kernels
 from ..query.options cimport DIJKSTRA, Options, Query, plain_options
@@ -34,6 +35,9 @@ cdef enum:
     TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # as many may slow a query by half
     TOLERATED_SHARE = 256  # of the map's cells, in shortcuts
     SWEEPING_SHARE = 64  # an edit that cheapens more of the map is not worth following
+    DEARER_SHARE = 5  # on ground that is dearer by one part in this many, landmarks mislead
+    FEWEST_LANES = 4  # that are worth using, while the others are measured
+    QUANTA_ACROSS = 43000  # for the first field; the others may reach half as far again
     # Measuring is counted in cells' expansions.
     CELLS_REWRITTEN = 5  # in the time of one
     EDITS_TO_MEASURE = 7 * MOST_SHORTCUTS // 16  # so that it is through before the room is full
@@ -51,10 +55,11 @@ def bytes_needed(int64_t rows, int64_t cols, int lanes):
 
 @cython.final
 cdef class Preparation:
-    """An empty table, for `baseline`, which it takes over. `sources` has a row a landmark."""
+    """An empty table, for `baseline`, which it takes over and which has no weight over `ceiling`.
+    `sources` has a row a landmark, and `costs` is the field of the first."""
 
     def __cinit__(
-        self, Terrain baseline not None, sources, double quantum, bint is_symmetric,
+        self, Terrain baseline not None, float ceiling, sources, costs, bint is_symmetric,
         double end_share,
     ):
         cdef const Graph* grid = &baseline.grid
@@ -72,8 +77,9 @@ cdef class Preparation:
         self.table = np.zeros(grid.rows * grid.cols * len(sources) + 2 * MAX_LANES, np.uint16)
         self.landmarks.table = <uint16_t*>((<size_t>data_of(self.table) + 31) // 32 * 32)
         self.landmarks.lanes = len(sources)
-        self.landmarks.quantum, self.landmarks.end_share = quantum, end_share
-        self.landmarks.per_quantum = 1 / quantum
+        self.landmarks.end_share, self.landmarks.is_ready = end_share, True
+        self.ceiling = ceiling
+        self.fit_quantum(<const double*>data_of(costs))
         self.landmarks.lowest = grid.summary.lowest
         self.landmarks.shortcuts = &self.shortcuts
         for lane in range(self.landmarks.lanes):
@@ -115,6 +121,17 @@ cdef class Preparation:
                 for lane in range(8):
                     target[cell * lanes + lane] = source[lane * size + cell]
 
+    cdef void fit_quantum(self, const double* costs) noexcept:
+        """A power of two keeps whole-number costs exact."""
+        cdef double furthest = 0
+        cdef int exponent = 0
+        cdef int64_t cell
+        for cell in range(self.baseline.grid.rows * self.baseline.grid.cols):
+            if furthest < costs[cell] < INFINITY:
+                furthest = costs[cell]
+        frexp(furthest / QUANTA_ACROSS, &exponent)
+        self.landmarks.quantum, self.landmarks.per_quantum = ldexp(1, exponent), ldexp(1, -exponent)
+
     cdef void use_lane(self, int lane, bint used) noexcept:
         self.landmarks.rises[lane] = NO_BOUND * (used and (self.both_ways or lane % 2 == 0))
         self.landmarks.falls[lane] = NO_BOUND * (used and (self.both_ways or lane % 2 == 1))
@@ -136,11 +153,31 @@ cdef class Preparation:
             total += job_bytes(self.job) + grid.rows * grid.cols * sizeof(double)
         return total + sizeof(Shortcuts)
 
+    cdef double excess(self, float weight, float least) noexcept:
+        """The share, up to 1, by which a cell is dearer than in the baseline. Walls do no harm."""
+        cdef float tamed = min(weight, self.ceiling)
+        return min(<double>tamed / least - 1, 1.0) if is_open(weight) and tamed > least else 0
+
+    cdef void start_afresh(self, const float* weights) noexcept:
+        """Raise the baseline to these weights, and put the landmarks aside to be measured on it."""
+        cdef Graph* grid = &self.baseline.grid
+        cdef int64_t cell
+        self.stop_measuring()
+        for cell in range(grid.rows * grid.cols):
+            if is_open(weights[cell]):
+                (<float*>grid.weights)[cell] = min(weights[cell], self.ceiling)
+        grid.summary.highest = self.ceiling
+        sample_weights(grid, self.ceiling)
+        self.uniform_weight, self.dearness = NAN, 0
+        self.landmarks.is_ready, self.shortcuts.count = False, 0
+
     cdef void on_edit(self, const Edit* edit) noexcept:
         """after_edit must follow."""
         cdef const Graph* grid = &self.baseline.grid
-        cdef bint was_wall = not is_open(grid.weights[edit.cell])
-        if not is_open(edit.new) or edit.new >= grid.weights[edit.cell]:
+        cdef float least = grid.weights[edit.cell]
+        cdef bint was_wall = not is_open(least)
+        self.dearness += self.excess(edit.new, least) - self.excess(edit.old, least)
+        if not is_open(edit.new) or edit.new >= least:
             return
         (<float*>grid.weights)[edit.cell] = edit.new
         self.landmarks.lowest = min(self.landmarks.lowest, edit.new)
@@ -152,16 +189,19 @@ cdef class Preparation:
         else:
             cover_the_map(&self.shortcuts, grid)
 
-    cdef void after_edit(self, int64_t cells, bint is_urgent) noexcept:
-        """It is urgent if landmarks serve with all the shortcuts that there is room for."""
+    cdef void after_edit(self, const Graph* edited, int64_t cells) noexcept:
         cdef const Graph* grid = &self.baseline.grid
         cdef int64_t size = grid.rows * grid.cols
         cdef bint changed = self.cheapened > 0
+        # Jumps leave the landmarks aside before the room for shortcuts is full.
+        cdef bint is_urgent = changed and edited.jumps.packed == NULL
         cdef int64_t budget
         self.cheapened_before += self.cheapened
         self.cheapened = 0
+        if DEARER_SHARE * self.dearness > size:
+            self.start_afresh(edited.weights)
         if self.job == NULL and (
-            self.shortcuts.count > TOLERATED_SHORTCUTS
+            not self.landmarks.is_ready or self.shortcuts.count > TOLERATED_SHORTCUTS
             or self.cheapened_before > 16 * TOLERATED_SHORTCUTS + size // TOLERATED_SHARE
         ):
             self.job = <Job*>calloc(1, sizeof(Job))
@@ -174,7 +214,7 @@ cdef class Preparation:
         if self.job != NULL:
             budget = (self.field_work + size // CELLS_REWRITTEN) * self.landmarks.lanes
             budget //= EDITS_TO_MEASURE
-            if not (changed and is_urgent) or budget > MOST_FOR_AN_EDIT:
+            if not is_urgent or budget > MOST_FOR_AN_EDIT:
                 budget = min(budget, MOST_FOR_AN_EDIT) // LEISURE
             changed |= self.measure(1 + budget + FOR_A_CELL * cells)
         if changed:
@@ -199,6 +239,8 @@ cdef class Preparation:
                 status = resume(self.job, min(budget, SLICE))
                 budget -= min(budget, SLICE)
                 if status == FINISHED:
+                    if self.lane == 0 and not self.landmarks.is_ready:
+                        self.fit_to_first_lane()
                     self.use_lane(self.lane, False)
                     forget_lane(&self.shortcuts, self.lane)
                     self.landmarks.rounding[self.lane], self.was_rounded = 1, False
@@ -215,6 +257,13 @@ cdef class Preparation:
             elif not self.begin_lane(self.lane + 1):
                 self.stop_measuring()
         return changed
+
+    cdef void fit_to_first_lane(self) noexcept:
+        cdef int lane
+        write_field(self.job, 0, self.baseline.grid.rows)
+        self.fit_quantum(self.field)
+        for lane in range(self.landmarks.lanes):
+            self.use_lane(lane, False)
 
     cdef int64_t rewrite_row(self) noexcept:
         """The next row of the lane that has been searched. Returns how many cells that took."""
@@ -236,6 +285,7 @@ cdef class Preparation:
         self.use_lane(self.lane, self.top == grid.rows)
         if self.top == grid.rows:
             landmarks.rounding[self.lane] = self.was_rounded
+            landmarks.is_ready |= self.lane + 1 >= FEWEST_LANES
         return grid.cols + taken_in + self.shortcuts.count
 
     cdef void stop_measuring(self) noexcept:

@@ -66,9 +66,7 @@ def strategy_for(
     goals = read_cells(goal, rows, cols, "goal")
     cdef Cells targets = Cells(<int64_t*>data_of(goals), len(goals), 0)
     cdef int64_t first = -1 if start is None else read_cell(start, rows, cols, "start")
-    cdef Strategy strategy = choose_strategy(
-        &terrain.grid, &options, first, &targets, NULL, -INFINITY
-    )
+    cdef Strategy strategy = choose_strategy(&terrain.grid, &options, first, &targets, NULL)
     names = []
     while strategy.methods[len(names)] != NO_METHOD:
         names.append(METHODS[strategy.methods[len(names)]])

@@ -6,9 +6,10 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from ..base.platform cimport rarely
-from ..base.vectors cimport add, f64x4, greater, multiply, splat, square_root, subtract, without
+from ..base.vectors cimport add, f64x4, greater, multiply, splat, subtract, without
 from ..grid.graph cimport Graph, Metric
 from .distance cimport PlanarEstimate, init_planar, planar_distance
+from .general cimport measure_four
 
 
 cdef struct BalancedEstimate:
@@ -44,9 +45,7 @@ cdef inline f64x4 distances_to_box(
     rows = gaps_to_span(rows, box.row, box.half_height)
     cols = gaps_to_span(cols, box.col, box.half_width)
     if rarely(metric.facets == 0):
-        rows = multiply(rows, splat(metric.per_row[0]))
-        cols = multiply(cols, splat(metric.per_col[0]))
-        return square_root(add(multiply(rows, rows), multiply(cols, cols)))
+        return measure_four(metric, rows, cols)
     return greater(
         add(multiply(rows, splat(box.per_row[0])), multiply(cols, splat(box.per_col[0]))),
         add(multiply(rows, splat(box.per_row[1])), multiply(cols, splat(box.per_col[1]))),

@@ -10,7 +10,8 @@ from ..search.labels cimport decoded
 from ..search.state cimport SearchState
 from ..search.table cimport Table
 from .balanced cimport BalancedEstimate, balanced_distance
-from .distance cimport GeneralEstimate, PlanarEstimate, general_distance, planar_distance
+from .distance cimport PlanarEstimate, planar_distance
+from .general cimport GeneralEstimate, general_distance
 from .landmarks cimport LandmarkEstimate, landmark_cost
 
 

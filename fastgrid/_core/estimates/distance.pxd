@@ -7,10 +7,6 @@ from ..grid.graph cimport Box, Graph, Metric, MoveSet, box_with, gap_between, me
 from ..grid.steps cimport has_seams
 
 
-cdef enum:
-    MAX_BOXES = 8  # each is measured for every node
-
-
 # The distance to one box, with no wrapping and at most two facets: the common case.
 cdef struct PlanarEstimate:
     double cols
@@ -21,15 +17,6 @@ cdef struct PlanarEstimate:
     double half_width
     double per_row[2]
     double per_col[2]
-
-# The distance to the nearest goal. Those beyond the first few from the start share the last box.
-cdef struct GeneralEstimate:
-    const Graph* grid
-    const Metric* metric
-    int count
-    Box boxes[MAX_BOXES]
-    Box start
-    double beyond  # how far from it the goals in the last box are at least; 0 if it holds one
 
 
 cdef inline double planar_distance(const PlanarEstimate* estimate, uint32_t cell) noexcept nogil:
@@ -75,29 +62,6 @@ cdef inline double distance_from(
     )
 
 
-cdef inline double distance_to(
-    const GeneralEstimate* estimate, const Box* boxes, int count, int64_t row, int64_t col
-) noexcept nogil:
-    cdef const Graph* grid = estimate.grid
-    return distance_to_boxes(
-        estimate.metric, grid.moves, grid.rows, grid.cols, boxes, count, row, col
-    )
-
-
-cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t cell) noexcept nogil:
-    cdef const Graph* grid = estimate.grid
-    cdef int64_t row = row_of(grid, cell)
-    cdef int64_t col = cell - row * grid.cols
-    cdef int singles = estimate.count - (estimate.beyond > 0)
-    cdef double least = distance_to(estimate, estimate.boxes, singles, row, col)
-    if singles == estimate.count:
-        return least
-    return min(least, max(
-        distance_to(estimate, estimate.boxes + singles, 1, row, col),
-        estimate.beyond - distance_to(estimate, &estimate.start, 1, row, col),
-    ))
-
-
 cdef inline bint is_planar(const Graph* grid, const Metric* metric) noexcept nogil:
     return 1 <= metric.facets <= 2 and not has_seams(grid.moves)
 
@@ -129,32 +93,3 @@ cdef inline void init_planar(
     for facet in range(2):
         estimate.per_row[facet] = metric.per_row[facet] if facet < facets else 0
         estimate.per_col[facet] = metric.per_col[facet] if facet < facets else 0
-
-
-cdef inline void init_general(
-    GeneralEstimate* estimate, const Graph* grid, const Metric* metric, int64_t start,
-    const int64_t* goals, int64_t count,
-) noexcept nogil:
-    cdef double[MAX_BOXES + 1] apart
-    cdef Box[MAX_BOXES + 1] nearest
-    cdef int64_t index
-    cdef int rank
-    estimate.grid = grid
-    estimate.metric = metric
-    estimate.count = min(count, MAX_BOXES)
-    estimate.start = box_round(grid, &start, 1)
-    for index in range(count):
-        rank = min(index, MAX_BOXES)
-        nearest[rank] = box_round(grid, goals + index, 1)
-        apart[rank] = distance_to(
-            estimate, nearest + rank, 1, estimate.start.top, estimate.start.left
-        )
-        while rank > 0 and apart[rank] < apart[rank - 1]:
-            apart[rank], apart[rank - 1] = apart[rank - 1], apart[rank]
-            nearest[rank], nearest[rank - 1] = nearest[rank - 1], nearest[rank]
-            rank -= 1
-    for rank in range(estimate.count):
-        estimate.boxes[rank] = nearest[rank]
-    estimate.beyond = apart[MAX_BOXES - 1] if count > MAX_BOXES else 0
-    if count > MAX_BOXES:
-        estimate.boxes[MAX_BOXES - 1] = box_round(grid, goals, count)

@@ -16,7 +16,8 @@ from ..grid.landmark_table cimport (
     NO_BOUND, empty_span, potentials, quanta_from_cell, quanta_to, ready_target, widen_span,
 )
 from ..grid.shortcuts cimport added, lead_on, place_cell, quanta_apart
-from .distance cimport GeneralEstimate, PlanarEstimate
+from .distance cimport PlanarEstimate
+from .general cimport GeneralEstimate
 
 
 cdef enum:
@@ -50,7 +51,9 @@ cdef struct Outlook:
 
 
 cdef inline bint landmarks_serve(const Landmarks* landmarks, int64_t goals) noexcept nogil:
-    return landmarks != NULL and 0 < goals * (1 + landmarks.shortcuts.count) <= MOST_PAIRS
+    return landmarks != NULL and landmarks.is_ready and (
+        0 < goals * (1 + landmarks.shortcuts.count) <= MOST_PAIRS
+    )
 
 
 cdef inline uint16_t quanta_to_goals(const Targets* targets, const uint16_t* cell) noexcept nogil:

@@ -129,6 +129,7 @@ cdef struct Shortcuts:  # see shortcuts.pxd
 cdef struct Landmarks:  # see landmark_table.pxd
     uint16_t* table  # `lanes` entries for each cell; MAX_LANES can be read at any
     int lanes
+    bint is_ready  # enough of them have been measured
     uint16_t rounding[MAX_LANES]  # 1 where entries were rounded down
     uint16_t rises[MAX_LANES]  # masks: whether a rise in each lane is a bound,
     uint16_t falls[MAX_LANES]  # and a fall

@@ -2,13 +2,14 @@
 
 from libc.math cimport INFINITY, nextafter
 from libc.stdint cimport int64_t
+from libc.string cimport memset
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport Limit, tie_share
 from ..estimates.balanced cimport BalancedEstimate
-from ..estimates.distance cimport (
-    GeneralEstimate, PlanarEstimate, box_round, init_general, init_planar, is_planar,
-)
+from ..estimates.cheap_cells cimport add_cheap_cells
+from ..estimates.distance cimport PlanarEstimate, box_round, init_planar, is_planar
+from ..estimates.general cimport GeneralEstimate, init_general
 from ..estimates.landmarks cimport LandmarkEstimate, Targets, keep_few_targets
 from ..grid.graph cimport Box, Graph, Metric, is_open
 from ..search.bucket_tuning cimport no_tuning, start_tuning
@@ -99,6 +100,8 @@ cdef inline void order_optimally(SearchState* search, const Leg* leg) noexcept n
     # The better the estimate, the closer the keys.
     order_by_buckets(search, leg.grid, 1.0 / ((1 + strategy.dives) * (1 + strategy.uses_landmarks)))
     search.scale, search.overestimate = strategy.scale, strategy.overestimate
+    if strategy.chains_cheap_cells:
+        search.scale, search.overestimate = leg.grid.summary.floor, 0
     if strategy.dives:
         # If the newest route is blocked, batches grow with the work, which keeps the ties followed
         # in vain in proportion to it.
@@ -126,22 +129,29 @@ cdef inline bint are_clustered(const Leg* leg) noexcept nogil:
     return (box.bottom - box.top + 1) * (box.right - box.left + 1) <= leg.targets.size
 
 
-cdef inline EstimateKind init_distance(Side* side, const Leg* leg, bint closely) noexcept nogil:
-    """A box for each goal is slow, and only worth it where a close estimate lets a search dive."""
+cdef inline EstimateKind init_distance(Side* side, const Leg* leg, bint hasty) noexcept nogil:
+    """A point for each goal is slow, and only worth it where a search can dive or is hasty."""
     cdef const Metric* metric = metric_of(leg)
     cdef const Cells* targets = &leg.targets
+    cdef bint chains = leg.strategy.chains_cheap_cells and not hasty
     init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
-    if is_planar(leg.grid, metric) and (targets.size == 1 or not closely or are_clustered(leg)):
+    if is_planar(leg.grid, metric) and not chains and (
+        targets.size == 1 or not (hasty or leg.strategy.dives) or are_clustered(leg)
+    ):
         return PLANAR
     init_general(&side.general, leg.grid, metric, leg.query.starts[0], targets.items, targets.size)
+    if chains:
+        add_cheap_cells(&side.general, leg.grid)
     return GENERAL
 
 
 cdef inline void init_straight_part(Side* side, const Leg* leg) noexcept nogil:
     """The distance, to go with the landmarks: where it is exact, their rounding would hide ties."""
-    cdef bint is_general = init_distance(side, leg, leg.strategy.dives) == GENERAL
+    cdef bint is_general = init_distance(side, leg, False) == GENERAL and leg.strategy.dives
     side.landmarks.planar = side.planar
-    side.landmarks.general = &side.general if is_general and leg.strategy.dives else NULL
+    side.landmarks.general = &side.general if is_general else NULL
+    if is_general:
+        memset(&side.landmarks.planar, 0, sizeof(PlanarEstimate))
 
 
 cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
@@ -153,7 +163,7 @@ cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
         keep_few_targets(side.landmarks.targets)
         init_straight_part(side, leg)
     else:
-        side.estimate = init_distance(side, leg, leg.strategy.dives or hasty)
+        side.estimate = init_distance(side, leg, hasty)
 
 
 cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcept nogil:

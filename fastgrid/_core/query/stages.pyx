@@ -118,10 +118,10 @@ cdef Status plan_leg(Job* job, double known_cost, bint is_first) noexcept nogil:
             leg.targets.size, known_cost,
         )
     leg.strategy = choose_strategy(
-        &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL, known_cost
+        &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL
     )
     if known_cost >= 0:
-        leg.strategy.holds_up_to = leg.strategy.landmarks_hold_up_to = INFINITY
+        leg.strategy.landmarks_hold_up_to = INFINITY
     leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
     return use_method(job, &leg.strategy.methods[0])
 

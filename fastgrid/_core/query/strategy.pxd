@@ -5,11 +5,8 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
-from ..estimates.distance cimport box_round, distance_from
 from ..estimates.landmarks cimport Outlook, landmarks_serve
-from ..grid.graph cimport (
-    MOST_LISTED, TIGHTEST, Box, Graph, Metric, MoveSet, Summary, gap, is_open, row_of,
-)
+from ..grid.graph cimport MOST_LISTED, TIGHTEST, Graph, MoveSet, Summary, gap, is_open, row_of
 from ..worlds.tiles.store cimport SIDE
 from .options cimport ASTAR, GREEDY, Options
 
@@ -50,8 +47,8 @@ cdef struct Strategy:
     int64_t nearest  # of the targets, on open ground,
     int64_t steps  # and how far it is
     double scale  # what a unit of length is estimated to cost,
-    double overestimate  # and by how much in all that may be too high,
-    double holds_up_to  # for routes that cost no more than this
+    double overestimate  # and by how much in all that may be too high
+    bint chains_cheap_cells  # in place of those two, for cells and jumps
     bint uses_landmarks
     double landmarks_hold_up_to
     bint one_ended  # tiles search from the start by the landmarks, and a little from the goals,
@@ -77,55 +74,25 @@ cdef inline bint has_tiles(const Graph* grid) noexcept nogil:
     return grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
 
 
-cdef inline double shortfall_on_the_way(
-    Strategy* strategy, const Graph* grid, int64_t start, const Cells* targets, double known_cost,
-    double detour,
-) noexcept nogil:
-    """That of the cheap cells within reach of a route this many times the straight one, or one of
-    the known cost."""
-    cdef const Summary* summary = &grid.summary
-    cdef const Metric* metric = &grid.moves.metrics[<int>TIGHTEST]
-    cdef Box[2] ends = [box_round(grid, &start, 1), box_round(grid, targets.items, targets.size)]
-    cdef double most_saved = summary.shortfall * grid.moves.longest
-    cdef double expected = max(known_cost, detour * summary.floor * distance_from(
-        metric, grid, &ends[0], strategy.nearest
-    ))
-    cdef double shortfall = 0
-    cdef double by_way
-    cdef int index, cell
-    strategy.holds_up_to = INFINITY
-    for index in range(grid.cheap.count):
-        cell = grid.cheap.cells[index]
-        if not grid.weights[cell] < summary.floor:
-            continue
-        by_way = summary.floor / limit_margin() * (
-            distance_from(metric, grid, &ends[0], cell)
-            + distance_from(metric, grid, &ends[1], cell)
-        ) - most_saved
-        if by_way <= expected:
-            shortfall += <double>summary.floor - grid.weights[cell]
-        else:
-            strategy.holds_up_to = min(strategy.holds_up_to, by_way)
-    return min(shortfall, summary.shortfall)
-
-
 cdef inline void judge_costs(
-    Strategy* strategy, const Graph* grid, const Options* options, double shortfall
+    Strategy* strategy, const Graph* grid, const Options* options, bint from_wall
 ) noexcept nogil:
     cdef const Summary* summary = &grid.summary
     cdef const MoveSet* moves = grid.moves
-    cdef double overestimate = shortfall * moves.longest * limit_margin()
+    cdef double overestimate = summary.shortfall * moves.longest * limit_margin()
     cdef double dearest_path = <double>summary.highest * moves.longest * grid.rows * grid.cols
+    cdef bint ties = options.algorithm == ASTAR and summary.ties_likely and summary.floor > 0
+    if from_wall:  # that step is paid for by the cell that it enters alone
+        overestimate *= 2 - moves.share_entered
     strategy.scale, strategy.overestimate = summary.lowest, 0
     if options.algorithm == ASTAR and (
         2 * overestimate < (summary.floor - summary.lowest) * moves.shortest * strategy.steps
     ):
         strategy.scale, strategy.overestimate = summary.floor, overestimate
-    else:
-        strategy.holds_up_to = INFINITY
-    strategy.dives = (
-        options.algorithm == ASTAR and summary.ties_likely and strategy.scale == summary.floor > 0
+    strategy.chains_cheap_cells = ties and 0 < grid.cheap.count <= MOST_LISTED and (
+        moves.share_entered == 1 or not from_wall
     )
+    strategy.dives = strategy.chains_cheap_cells or ties and strategy.scale == summary.floor
     # Every weight is a multiple of the least positive one's last bit, and a double has 29 more.
     strategy.exact_sums = moves.whole_lengths and (
         options.max_cost <= summary.least_positive * 2.0 ** 28
@@ -135,15 +102,14 @@ cdef inline void judge_costs(
 
 cdef inline Strategy choose_strategy(
     const Graph* grid, const Options* options, int64_t start, const Cells* targets,
-    const Outlook* outlook, double known_cost,
+    const Outlook* outlook,
 ) noexcept nogil:
     """`start` is -1 for a field. With no targets, the search covers all that it can reach.
 
-    `outlook` is that of the landmarks, or NULL. `known_cost` is that of an earlier route, or -inf.
+    `outlook` is that of the landmarks, or NULL.
     """
     cdef const Summary* summary = &grid.summary
     cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
-    cdef double shortfall = summary.shortfall
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
     cdef int64_t index, steps
@@ -159,13 +125,8 @@ cdef inline Strategy choose_strategy(
         steps = steps_apart(grid, start, targets.items[index])
         if steps < strategy.steps:
             strategy.nearest, strategy.steps = targets.items[index], steps
-    strategy.holds_up_to = INFINITY
     strategy.even_turns = False
-    if jumps and 0 < grid.cheap.count <= MOST_LISTED:  # on even ground, routes are nearly straight
-        shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost, 1)
-        if shortfall > 0:  # ties are lost anyway, so allow for a detour too
-            shortfall = shortfall_on_the_way(&strategy, grid, start, targets, known_cost, 1.125)
-    judge_costs(&strategy, grid, options, shortfall)
+    judge_costs(&strategy, grid, options, start >= 0 and not is_open(grid.weights[start]))
     strategy.uses_landmarks = outlook != NULL and not is_blank
     # Shortcuts may leave so little of the bound that tiles do better from both ends.
     strategy.one_ended = strategy.uses_landmarks and outlook.bound >= 0.92 * outlook.bound_before
@@ -205,9 +166,7 @@ cdef inline Strategy choose_strategy(
 
 cdef inline double dearest_proven(const Strategy* strategy) noexcept nogil:
     """A search that finds no cheaper route than this may have missed the best."""
-    if strategy.uses_landmarks:
-        return min(strategy.holds_up_to, strategy.landmarks_hold_up_to)
-    return strategy.holds_up_to
+    return strategy.landmarks_hold_up_to if strategy.uses_landmarks else INFINITY
 
 
 cdef inline bint is_near(const Graph* grid, int64_t start, const Cells* targets) noexcept nogil:

@@ -43,7 +43,7 @@ cdef inline void rank_proposals(SearchState* search, Estimate* estimate) noexcep
     cdef Estimate local = estimate[0]
     cdef int64_t index
     cdef double remaining
-    look_up_all(&local, scale, cells, proposals.count, proposals.lookup)
+    look_up_all(estimate, scale, cells, proposals.count, proposals.lookup)
     for index in range((proposals.count + LANES - 1) & -LANES):  # past the end, in whole vectors
         remaining = completed(&local, scale, cells[index], proposals.lookup[index])
         proposals.bucket[index] = bucket_for(

@@ -15,7 +15,8 @@ from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
-from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
+from ..estimates.distance cimport PlanarEstimate
+from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport Graph, is_open, row_of
 from ..grid.steps cimport landing, step_cost, step_costs

@@ -8,7 +8,8 @@ from ..base.status cimport NO_MEMORY, RUNNING, Status
 from ..estimates.dispatch cimport (
     completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
-from ..estimates.distance cimport GeneralEstimate, PlanarEstimate
+from ..estimates.distance cimport PlanarEstimate
+from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
