@@ -13,6 +13,7 @@ from worlds import (
     any_moves,
     draw_rooms,
     families,
+    one_cell_maze,
     open_cell,
     random_cells,
     seeds,
@@ -191,3 +192,28 @@ def test_cheap_cells_on_even_ground(rng, moves, count, prepared):
         world.check_optimal(grid.astar(start, goals), start, goals, costs)
         best = min(costs[goal] for goal in goals)
         assert best == math.inf or grid.astar(start, goals, max_cost=best).cost == close(best)
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(seeds, square_moves(), st.booleans())
+def test_corridors_that_bend(rng, moves, prepared):
+    weights = one_cell_maze(rng, 24)
+    grid = Grid(weights, moves)
+    if prepared:
+        grid.prepare()
+    for edits in (0, 3, 12):
+        for cell in random_cells(rng, weights, edits):
+            grid[cell] = weights[cell] = rng.choice([1, 1, 1, WALL, 2, 0])
+        world, start = World(weights, moves), open_cell(rng, weights)
+        costs = world.costs_from(start)
+        for goals in (random_cells(rng, weights, n) for n in (1, 2, 2, 2, 6)):
+            world.check_optimal(grid.astar(start, goals), start, goals, costs)
+        world.check_closest(grid.astar(start, goals[0], closest=True), start, goals[:1])
+
+
+def test_a_corridor_that_is_a_ring():
+    weights = np.ones((100, 100), np.float32)
+    weights[[9, 60], 9:61] = weights[9:61, [9, 60]] = weights[11:59, 11:59] = WALL
+    grid = Grid(weights, 8)
+    assert grid.astar((10, 30), (90, 90)) is None
+    assert grid.astar((10, 30), (59, 31)).cost == 90

@@ -192,7 +192,7 @@ def test_landmarks_are_given_up_before_during_or_after_a_corridor(moves):
         weights = hills.copy()
         grid = Grid(weights, moves)
         grid.prepare()
-        weights *= 1 + side / 40
+        weights[130:180] *= 3 + side / 8  # too little of the map to be measured again
         wind_corridor(weights[::-1, ::-1], side)
         grid[:, :] = weights
         costs = fastgrid.distance_field(weights, (0, 0), moves=moves)

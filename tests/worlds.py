@@ -68,6 +68,21 @@ def draw_rooms(rng, weights, count):
             area[1:-1, 1:-1] = inside
 
 
+def one_cell_maze(rng, rooms):
+    """Of rooms x rooms cells and the walls between them, dug depth first."""
+    weights = np.full((2 * rooms - 1, 2 * rooms - 1), np.inf, np.float32)
+    weights[0, 0], trail = 1, [(0, 0)]
+    while trail:
+        row, col = trail.pop()
+        near = [(row - 2, col), (row + 2, col), (row, col - 2), (row, col + 2)]
+        undug = [c for c in near if 0 <= min(c) <= max(c) < len(weights) and weights[c] != 1]
+        if undug:
+            room = undug[rng.integers(len(undug))]
+            weights[room] = weights[(row + room[0]) // 2, (col + room[1]) // 2] = 1
+            trail += [(row, col), room]
+    return weights
+
+
 def random_map(rng, shape, family):
     weights = FAMILIES[family](rng, shape).astype(np.float32)
     scatter_walls(rng, weights, rng.choice([0, 0, 0.01, 0.15, 0.35]))

@@ -9,10 +9,10 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
 from .graph cimport (
     MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step, box_with,
-    gap_between, is_open, measure, row_of, wrapped,
+    gap_between, is_open, measure, row_of,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
-from .steps cimport has_corners, landing, step_cost
+from .steps cimport cell_at, has_corners, landing, step_cost
 
 
 cdef enum:
@@ -116,12 +116,6 @@ cdef inline int shortcut_for(Shortcuts* shortcuts, int64_t row, int64_t col) noe
     shortcuts.places[shortcuts.count].by_pocket = False
     shortcuts.count += 1
     return shortcuts.count - 1
-
-
-cdef inline int64_t cell_at(const Graph* grid, int64_t row, int64_t col) noexcept nogil:
-    row = wrapped(row, grid.rows, grid.moves.wrap_rows)
-    col = wrapped(col, grid.cols, grid.moves.wrap_cols)
-    return row * grid.cols + col if row >= 0 and col >= 0 else -1
 
 
 cdef inline double least_step(

@@ -16,6 +16,13 @@ cdef inline bint may_pass(const MoveSet* moves, int walls) noexcept nogil:
     return walls <= moves.corner_walls
 
 
+cdef inline int64_t cell_at(const Graph* grid, int64_t row, int64_t col) noexcept nogil:
+    """-1 if it is off the map."""
+    row = wrapped(row, grid.rows, grid.moves.wrap_rows)
+    col = wrapped(col, grid.cols, grid.moves.wrap_cols)
+    return row * grid.cols + col if row >= 0 and col >= 0 else -1
+
+
 cdef inline int64_t landing(
     const Graph* grid, int64_t row, int64_t col, int move, int sense
 ) noexcept nogil:

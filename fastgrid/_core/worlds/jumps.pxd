@@ -19,13 +19,14 @@ from ..grid.graph cimport (
     EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, Lines, row_of,
 )
 from ..grid.jump_bits cimport bit_at
-from ..grid.steps cimport wraps
+from ..grid.steps cimport landing, wraps
 from ..search.route cimport Route, drop_route, extend_route, reverse_route
 from ..search.table cimport Table
 
 
 cdef enum:
     HASHED_LINES = 256
+    ROUND_BENDS = 8  # in a node's move: it came along a corridor that bends
 
 
 # Rows or columns, as one query runs along them.
@@ -146,12 +147,34 @@ cdef inline int diagonal_move(int64_t drow, int64_t dcol) noexcept nogil:
     return SOUTH_EAST if dcol > 0 else SOUTH_WEST
 
 
+cdef inline Status trace_corridor(
+    Route* route, const Graph* grid, int64_t first, int64_t cell, int move
+) noexcept nogil:
+    """Back from a cell that was entered by this move."""
+    cdef int64_t earlier, row
+    cdef int turn
+    while cell != first:
+        row = row_of(grid, cell)
+        earlier, turn = landing(grid, row, cell - row * grid.cols, move, -1), 1
+        while earlier < 0 and turn <= 2:  # to one side, and then the other
+            move, turn = (move + turn) & 3, turn + 1
+            earlier = landing(grid, row, cell - row * grid.cols, move, -1)
+        if earlier < 0 or route.steps > grid.rows * grid.cols:
+            drop_route(route)
+            return WEIGHTS_CHANGED
+        cell = earlier
+        if not extend_route(route, move, 1):
+            return NO_MEMORY
+    return FINISHED
+
+
 cdef inline Status trace_jumps(
     Route* route, const Table* table, const Graph* grid, int64_t node
 ) noexcept nogil:
-    """Each node was reached by a sweep and then a run, or by one step that wraps."""
+    """Each node was reached by a sweep and a run, along a corridor, or by a step that wraps."""
     cdef int64_t to_cell, from_cell, drow, dcol, rows, cols, swept, ran
     cdef int sweep_move, run_move
+    cdef Status status
     while node != 0:
         if route.steps > grid.rows * grid.cols:
             drop_route(route)
@@ -159,6 +182,11 @@ cdef inline Status trace_jumps(
         to_cell, run_move = table.nodes[node].key, table.nodes[node].move
         node = table.nodes[node].parent
         from_cell = table.nodes[node].key
+        if run_move & ROUND_BENDS:
+            status = trace_corridor(route, grid, from_cell, to_cell, run_move & 3)
+            if status != FINISHED:
+                return status
+            continue
         rows = row_of(grid, from_cell)
         cols = from_cell - rows * grid.cols
         if wraps(grid, rows, cols, run_move, 1):  # no sweep and run from there could end so

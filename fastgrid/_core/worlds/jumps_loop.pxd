@@ -19,8 +19,8 @@ from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
 from ..search.table cimport intern
 from .jumps cimport (
-    HASHED_LINES, Axis, EightJumps, FourJumps, Jumping, diagonal_move, note_scan, stand_on,
-    steps_to_goal,
+    HASHED_LINES, ROUND_BENDS, Axis, EightJumps, FourJumps, Jumping, diagonal_move, note_scan,
+    stand_on, steps_to_goal,
 )
 from .sparse cimport note_way_back, way_back
 
@@ -30,6 +30,7 @@ cdef enum:
     LONGEST_SWEEP_AWAY = 24  # from the goal, which is less often worth it
     CROWDED_SWEEP = 4  # nodes offered
     MEETING_ROWS = 4
+    MOST_BENDS = 32  # as a corridor may be a ring
     ABREAST = 1
 
 
@@ -89,10 +90,10 @@ cdef inline void land(
         propose_sparse(search, parent.node, node, move, cost)
 
 
-cdef inline void run(
-    SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
-    int64_t sense, bint of_column, double cost, Ground* _ground,
+cdef inline int64_t steps_to_node(
+    Jumping* jumping, int64_t row, int64_t col, int64_t sense, bint of_column, Ground* _ground
 ) noexcept nogil:
+    """Of a straight run, or 0 if it meets a wall first."""
     cdef const Axis* axis = &jumping.cols if of_column else &jumping.rows
     cdef int64_t bit = bit_at(&axis.lines, col, row) if of_column else bit_at(&axis.lines, row, col)
     cdef int64_t line = col if of_column else row
@@ -100,7 +101,7 @@ cdef inline void run(
     cdef int64_t length, back
     cdef bint lands
     if dead_ends != NULL and is_set(dead_ends, bit) > axis.may_have_goal[line & (HASHED_LINES - 1)]:
-        return
+        return 0
     length = run_length(axis, line, bit, sense, jumping.reach)
     lands = is_set(axis.lines.open, bit + sense * length)
     if Ground is AnyGround and rarely(jumping.notes_scans):
@@ -108,16 +109,76 @@ cdef inline void run(
         note_scan(
             jumping, row - back * of_column, col - back * (not of_column), length + lands, of_column
         )
-    if lands and of_column:
+    return length if lands else 0
+
+
+cdef inline void run(
+    SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
+    int64_t sense, bint of_column, double cost, Ground* ground,
+) noexcept nogil:
+    cdef int64_t length = steps_to_node(jumping, row, col, sense, of_column, ground)
+    if length and of_column:
         land(
             search, jumping, parent, row + sense * length, col, SOUTH if sense > 0 else NORTH,
             cost + length * jumping.along,
         )
-    elif lands:
+    elif length:
         land(
             search, jumping, parent, row, col + sense * length, EAST if sense > 0 else WEST,
             cost + length * jumping.across,
         )
+
+
+cdef inline bint is_walled_in(const Lines* lines, int64_t bit, int64_t aside) noexcept nogil:
+    return not is_set(lines.open, bit - aside) | is_set(lines.open, bit + aside)
+
+
+cdef inline void run_round_bends(
+    SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
+    int64_t sense, bint of_column, Ground* ground,
+) noexcept nogil:
+    """A bend in a corridor leaves no choice, so it need not be a node."""
+    cdef const Lines* lines = &jumping.rows.lines
+    cdef int64_t rows = 0, cols = 0
+    cdef int64_t length, bit, ahead, aside
+    cdef int bends, before, after
+    cdef bint is_bend
+    for bends in range(MOST_BENDS + 1):
+        length = steps_to_node(jumping, row, col, sense, of_column, ground)
+        if length == 0:
+            return
+        if of_column:
+            row, rows, ahead, aside = row + sense * length, rows + length, sense * lines.stride, 1
+        else:
+            col, cols, ahead, aside = col + sense * length, cols + length, sense, lines.stride
+        bit = bit_at(lines, row, col)
+        before, after = is_set(lines.open, bit - aside), is_set(lines.open, bit + aside)
+        is_bend = (before ^ after) & is_walled_in(lines, bit - ahead, aside) & ~(
+            is_set(lines.open, bit + ahead) | jumping.rows.may_have_goal[row & (HASHED_LINES - 1)]
+        )
+        if Ground is AnyGround:
+            is_bend &= not (lines.cuts_corners or jumping.has_borders and is_set(lines.border, bit))
+        if not is_bend or bends == MOST_BENDS:
+            break
+        sense, of_column = after - before, not of_column
+    jumping.work += 2 * bends
+    land(
+        search, jumping, parent, row, col,
+        (1 + sense if of_column else 2 - sense) | ROUND_BENDS * (bends > 0),
+        rows * jumping.along + cols * jumping.across,
+    )
+
+
+cdef inline void run_from_node(
+    SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
+    int64_t sense, bint of_column, Ground* ground,
+) noexcept nogil:
+    cdef const Lines* lines = &jumping.rows.lines
+    cdef int64_t bit = bit_at(lines, row, col) + sense * (lines.stride if of_column else 1)
+    if is_set(lines.open, bit) & is_walled_in(lines, bit, 1 if of_column else lines.stride):
+        run_round_bends(search, jumping, parent, row, col, sense, of_column, ground)
+    else:
+        run(search, jumping, parent, row, col, sense, of_column, 0, ground)
 
 
 cdef inline void sweep(
@@ -258,7 +319,7 @@ cdef inline int ways_on(
     """A bit for each move by which to jump from a node."""
     cdef const Lines* lines = &jumping.rows.lines
     cdef int64_t bit = bit_at(lines, row, col)
-    cdef int move = entry.state & MOVE_MASK
+    cdef int move = entry.state & MOVE_MASK & ~ROUND_BENDS
     cdef bint is_border = entry.node == 0 and not is_set(lines.open, bit)
     cdef int even = (1 << moves) - 1
     if Ground is WallsOnly and entry.node != 0:
@@ -302,12 +363,14 @@ cdef inline bint relax_jumps(
             remaining &= remaining - 1
             drow = grid.moves.steps[move].drow
             dcol = grid.moves.steps[move].dcol
-            if drow == 0:
+            if moves == 4 and drow == 0:
                 run(search, jumping, entry, row, col, dcol, False, 0, ground)
             elif moves == 4:
                 sweep(search, jumping, entry, row, col, drow, 0, ground)
+            elif drow == 0:
+                run_from_node(search, jumping, entry, row, col, dcol, False, ground)
             elif dcol == 0:
-                run(search, jumping, entry, row, col, drow, True, 0, ground)
+                run_from_node(search, jumping, entry, row, col, drow, True, ground)
             else:
                 sweep(search, jumping, entry, row, col, drow, dcol, ground)
     return not jumping.out_of_memory
