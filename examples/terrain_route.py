@@ -1,10 +1,16 @@
-"""The quickest walk over a landscape, at Tobler's hiking speed for each cell's slope."""
+"""The quickest walk over a landscape and back, and which hut is nearest from each place.
+
+With a file's name as its argument, it also draws them; that needs matplotlib.
+"""
+
+import sys
 
 import numpy as np
 
 import fastgrid
 
 METRES = 30.0  # on a cell's side
+HUTS = [(40, 45), (365, 350), (70, 330), (300, 70), (200, 200)]
 
 
 def landscape(size: int = 400) -> np.ndarray:
@@ -19,20 +25,43 @@ def landscape(size: int = 400) -> np.ndarray:
     return height
 
 
+def draw(
+    height: np.ndarray, walks: list[fastgrid.Path], flow: fastgrid.FlowField, file: str
+) -> None:
+    from matplotlib.colors import LightSource
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 4.7), layout="constrained")
+    left, right = figure.subplots(ncols=2)
+    shade = LightSource().hillshade(height, vert_exag=2, dx=METRES, dy=METRES)
+    for ax, title in (
+        (left, "The quickest walks"),
+        (right, "The nearest hut, and each quarter hour from it"),
+    ):
+        ax.imshow(shade, cmap="gray", vmin=-0.6)
+        ax.imshow(np.where(height < 0, 1.0, np.nan), cmap="Blues", vmin=0, vmax=1.8)
+        ax.set(title=title, xticks=[], yticks=[])
+    for walk, name, colour in zip(walks, ("Out", "Back"), ("tab:red", "tab:purple"), strict=True):
+        left.plot(walk.cols, walk.rows, color=colour, label=f"{name}, {walk.cost / 3600:.2f} hours")
+    left.legend(loc="upper right")
+    right.imshow(np.ma.masked_less(flow.nearest, 0), cmap="Set2", alpha=0.55, interpolation="none")
+    right.contour(flow.cost / 3600, np.arange(0.25, 4, 0.25), colors="black", linewidths=0.4)
+    right.plot(*np.argwhere(flow.cost == 0).T[::-1], "k^")
+    figure.savefig(file, dpi=90, bbox_inches="tight")
+
+
 def main() -> None:
     height = landscape()
-    slope = np.hypot(*np.gradient(height, METRES))
-    metres_an_hour = 6000 * np.exp(-3.5 * (slope + 0.05))
-    hours_a_metre = np.ma.masked_where(height < 0, 1 / metres_an_hour)
+    grid = fastgrid.Grid(height >= 0, fastgrid.Moves(16, cell_size=METRES).with_slope(height))
+    huts = grid.nearest_open(HUTS)
 
-    dry = np.argwhere(height >= 0)
-    moves = fastgrid.Moves(8, cost="mean", cell_size=METRES)
-    path = fastgrid.astar(hours_a_metre, dry[0], dry[-1], moves=moves, closest=True)
-
-    kilometres = np.hypot(*np.diff(path, axis=0).T).sum() * METRES / 1000
-    climb = np.diff(height[path.rows, path.cols]).clip(0).sum()
-    print(f"{kilometres:.1f} km in {path.cost:.1f} hours, climbing {climb:.0f} m")
-    print(f"{len(fastgrid.smooth(hours_a_metre, path))} waypoints for {len(path)} cells")
+    walks = [grid.astar(huts[0], huts[1]), grid.astar(huts[1], huts[0])]
+    for walk in walks:
+        kilometres = np.hypot(*np.diff(walk, axis=0).T).sum() * METRES / 1000
+        climb = np.diff(height[walk.rows, walk.cols]).clip(0).sum()
+        print(f"{kilometres:.1f} km in {walk.cost / 3600:.2f} hours, climbing {climb:.0f} m")
+    if sys.argv[1:]:
+        draw(height, walks, grid.flow_field(huts), sys.argv[1])
 
 
 if __name__ == "__main__":

@@ -14,9 +14,10 @@ from ._core.bindings.path import Path
 from ._core.bindings.sliced import Search
 from ._core.errors import SearchLimitError
 from ._fields import FlowField, distance_field, flow_field
-from ._geometry import clearance, smooth
+from ._geometry import clearance, line_cost, nearest_open, smooth, wall_distance
 from ._grid import Grid
 from ._implicit import astar_implicit
+from ._matrix import cost_matrix
 from ._moves import Moves
 from ._plot import plot
 from ._search import astar, astar_flat, dijkstra, greedy
@@ -38,13 +39,17 @@ __all__ = [
     "astar_flat",
     "astar_implicit",
     "clearance",
+    "cost_matrix",
     "dijkstra",
     "distance_field",
     "flow_field",
     "greedy",
+    "line_cost",
+    "nearest_open",
     "parse_map",
     "plot",
     "read_map",
     "smooth",
     "tetromino",
+    "wall_distance",
 ]

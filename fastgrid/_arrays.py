@@ -15,7 +15,7 @@ _NO_DATA_ATTRIBUTES: Final = ("_FillValue", "missing_value", "nodata", "nodatava
 _BOOLS: Final = frozenset((bool, np.bool_))
 
 
-def real_array(values: Any) -> NDArray[Any]:
+def real_array(values: Any, role: str = "weights") -> NDArray[Any]:
     """An array of real numbers or bools. A masked array, if any cell is to be a wall that way."""
     if type(values) is np.ndarray and values.dtype.kind in "biuf":
         return values
@@ -30,12 +30,12 @@ def real_array(values: Any) -> NDArray[Any]:
             array = _mask_false(array.astype(np.float64), array)
     except (ValueError, TypeError, OverflowError) as error:
         raise ValueError(
-            f"weights must be rows of numbers, all of one length, not {reprlib.repr(values)}"
+            f"{role} must be rows of numbers, all of one length, not {reprlib.repr(values)}"
             + _hint(values)
         ) from error
     if array.dtype.kind not in "biuf":
         raise TypeError(
-            f"weights must be real numbers or bools, not {array.dtype} as in {reprlib.repr(values)}"
+            f"{role} must be real numbers or bools, not {array.dtype} as in {reprlib.repr(values)}"
             + _hint(values, array.dtype.kind in "US")
         )
     return array if hasattr(array, "mask") else np.asarray(array)

@@ -3,13 +3,14 @@
 from importlib.util import find_spec
 from typing import Literal
 
-Module = Literal["rich", "PIL", "matplotlib", "rasterio", "yaml"]
+Module = Literal["rich", "PIL", "matplotlib", "rasterio", "pyproj", "yaml"]
 
 _PACKAGE_AND_EXTRA: dict[Module, tuple[str, str]] = {
     "rich": ("rich", "cli"),
     "PIL": ("Pillow", "cli"),
     "matplotlib": ("matplotlib", "plot"),
     "rasterio": ("rasterio", "geo"),
+    "pyproj": ("pyproj", "geo"),
     "yaml": ("PyYAML", "geo"),
 }
 

@@ -11,15 +11,18 @@ from ._core.base.crew import count_workers
 from ._core.bindings.arguments import flat_cells, is_cell
 from ._core.bindings.batch import find_many
 from ._core.bindings.editable_terrain import EditableTerrain
+from ._core.bindings.fields import field
 from ._core.bindings.path import Path
 from ._core.bindings.queries import ALGORITHMS, find
 from ._core.bindings.sliced import Search
 from ._edits import as_index, changes
-from ._fields import FlowField, distances_on, flow_on
+from ._fields import FlowField, flow_on
+from ._geometry import nearest_open_on
 from ._landmarks import lanes_within, measure_landmarks
+from ._matrix import matrix_on
 from ._moves import Moves, MovesLike, as_moves
 from ._search import ASTAR, DIJKSTRA, GREEDY
-from ._types import Algorithm, CellLike, CellsLike, Heuristic
+from ._types import Algorithm, Cell, CellLike, CellsLike, Heuristic
 from ._weights import owned_weights
 
 
@@ -54,7 +57,7 @@ class Grid:
 
     def astar(
         self,
-        start: CellLike,
+        start: CellsLike,
         goal: CellsLike,
         *,
         heuristic: Heuristic | None = None,
@@ -66,28 +69,54 @@ class Grid:
         return find(self._terrain, start, goal, ASTAR, heuristic, greed, max_cost, closest)
 
     def dijkstra(
-        self, start: CellLike, goal: CellsLike, *, max_cost: float = math.inf, closest: bool = False
+        self,
+        start: CellsLike,
+        goal: CellsLike,
+        *,
+        max_cost: float = math.inf,
+        closest: bool = False,
     ) -> Path | None:
         """See `fastgrid.dijkstra`."""
         return find(self._terrain, start, goal, DIJKSTRA, None, 1.0, max_cost, closest)
 
     def greedy(
-        self, start: CellLike, goal: CellsLike, *, heuristic: Heuristic | None = None
+        self, start: CellsLike, goal: CellsLike, *, heuristic: Heuristic | None = None
     ) -> Path | None:
         """See `fastgrid.greedy`."""
         return find(self._terrain, start, goal, GREEDY, heuristic, 1.0, math.inf, False)
 
     def distance_field(
-        self, sources: CellsLike, *, max_cost: float = math.inf, workers: int | None = None
+        self,
+        sources: CellsLike,
+        *,
+        max_cost: float = math.inf,
+        initial: ArrayLike = 0,
+        workers: int | None = None,
     ) -> NDArray[np.float64]:
         """See `fastgrid.distance_field`."""
-        return distances_on(self._terrain, sources, max_cost, workers)
+        return field(self._terrain, sources, "sources", max_cost, workers, initial)[0]
 
     def flow_field(
-        self, goals: CellsLike, *, max_cost: float = math.inf, workers: int | None = None
+        self,
+        goals: CellsLike,
+        *,
+        max_cost: float = math.inf,
+        initial: ArrayLike = 0,
+        workers: int | None = None,
     ) -> FlowField:
         """See `fastgrid.flow_field`."""
-        return flow_on(self._terrain, goals, max_cost, workers)
+        return flow_on(self._terrain, goals, max_cost, initial, workers)
+
+    def cost_matrix(
+        self, starts: CellsLike, goals: CellsLike | None = None, *, workers: int | None = None
+    ) -> NDArray[np.float64]:
+        """See `fastgrid.cost_matrix`."""
+        with self._terrain:
+            return matrix_on(self._terrain, starts, goals, workers)
+
+    def nearest_open(self, cells: CellsLike) -> Cell | NDArray[np.int64]:
+        """See `fastgrid.nearest_open`."""
+        return nearest_open_on(self._terrain, cells)
 
     def astar_many(
         self,
@@ -122,7 +151,7 @@ class Grid:
 
     def search(
         self,
-        start: CellLike,
+        start: CellsLike,
         goal: CellsLike,
         algorithm: Algorithm = "astar",
         *,

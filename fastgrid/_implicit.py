@@ -7,14 +7,14 @@ from typing import SupportsFloat
 from ._core.bindings.implicit import find_implicit
 from ._core.bindings.path import Path
 from ._moves import MovesLike, as_moves
-from ._types import Cell, CellLike, CellsLike, Heuristic
+from ._types import Cell, CellsLike, Heuristic
 
 _LARGEST = 2**62
 
 
 def astar_implicit(
     shape: Sequence[int],
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike,
     *,
     moves: MovesLike = 4,
@@ -27,9 +27,9 @@ def astar_implicit(
 
     Args:
         shape: The world's rows and columns, up to 2**62 cells.
-        start: A `(row, col)` cell.
+        start: A `(row, col)` cell, or many.
         goal: One cell or many.
-        moves: 4, 8 or a `Moves`.
+        moves: 4, 8, 16, 32 or a `Moves`, whose factors multiply the steps' costs.
         blocked: `blocked(cell)` says whether a cell is a wall. It is asked once for each cell.
         step_cost: `step_cost(from_cell, to_cell, move_index)`, from 0 up to inf, which forbids the
             step. By default the move's length.

@@ -70,12 +70,12 @@ def _tame_outliers(weights: Weights) -> tuple[float, bool]:
 
 def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:
     """Whether any field bounds both directions, the ends' share, and the moves to measure with."""
-    edges = set(zip(moves.steps, moves.lengths, strict=True))
-    if any(((-drow, -dcol), length) not in edges for (drow, dcol), length in edges):
+    if not moves._is_symmetric:
         return False, 0, moves
     if moves.cost == "mean":
         return True, 0, moves
-    if len(set(moves.lengths)) == 1 and not uniform:
+    pay_alike = len(set(moves.lengths)) == 1 and moves.factors is None and moves._compass <= 8
+    if pay_alike and not uniform:
         return True, moves.lengths[0] / 2, with_mean_cost(moves)
     return False, 0, moves
 

@@ -11,6 +11,8 @@ Metric = tuple[bool, list[Pair]]
 
 def metrics_for(steps: Sequence[Pair], lengths: Sequence[float], cell_size: Pair) -> list[Metric]:
     """The tightest, Manhattan, Euclidean, Chebyshev and octile bounds, in the core's order."""
+    if min(lengths) == 0:  # a factor makes some step free
+        return [(False, [(0, 0)])] * 5
     spans = [(abs(drow), abs(dcol)) for drow, dcol in steps]
     height, width = cell_size
     diagonal = math.hypot(height, width)

@@ -7,7 +7,12 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, Literal, NoReturn, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _compass
 from ._core.grid.moves import MoveTable
+from ._factors import Factors, Pace, by_cell, facts_of, read_factors, slope_factors
 from ._metrics import metrics_for
 
 Corners: TypeAlias = Literal["never", "one", "any"]
@@ -16,7 +21,6 @@ Steps: TypeAlias = int | Iterable[Sequence[int]]
 
 MAX_STEPS: Final = 4096
 _LONGEST_STEP: Final = 2**30
-_COMPASS: Final = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1))
 _CORNERS: Final = ("never", "one", "any")
 
 
@@ -24,14 +28,17 @@ class Moves(MoveTable):
     """Which steps a path may take, and what they cost. Immutable.
 
     Args:
-        steps: 4 (N, E, S, W), 8 (then NE, SE, SW, NW), or a list of `(drow, dcol)`. Listed steps
-            are jumps: only the cell that they land on matters.
+        steps: 4 (N, E, S, W), 8 (then NE, SE, SW, NW), 16 (then the knight's), 32, or a list of
+            `(drow, dcol)`. Those of 16 and 32 pay for each cell that they cross. Listed steps are
+            jumps: only the cell that they land on matters.
         lengths: One for each step. One number, in cells, sets the diagonals of `steps=8`, or else
             every step. By default Euclidean. `cell_size` scales all but a list.
-        corners: With `steps=8`, a diagonal may pass `"never"` a wall, `"one"` wall, or `"any"`.
+        corners: A step through a corner may pass `"never"` a wall, `"one"` wall, or `"any"`.
         cost: A step pays for the cell that it enters (`"enter"`), or the `"mean"` of its two cells.
         cell_size: `(row height, column width)`.
         wrap: Whether the last row joins the first, and the last column the first.
+        factors: `factors[k, row, col]` multiplies the cost of `steps[k]` out of that cell. It need
+            only broadcast to that shape. inf, NaN and False bar the step.
 
     >>> import fastgrid
     >>> knight = Moves([(r, c) for r in (-2, -1, 1, 2) for c in (-2, -1, 1, 2) if r * c % 2 == 0
@@ -40,7 +47,17 @@ class Moves(MoveTable):
     6.0
     """
 
-    __slots__ = ("_compass", "cell_size", "corners", "cost", "lengths", "steps", "wrap")
+    __slots__ = (
+        "_compass",
+        "_stretches",
+        "cell_size",
+        "corners",
+        "cost",
+        "factors",
+        "lengths",
+        "steps",
+        "wrap",
+    )
 
     steps: tuple[tuple[int, int], ...]
     lengths: tuple[float, ...]
@@ -48,7 +65,9 @@ class Moves(MoveTable):
     cost: CostModel
     cell_size: tuple[float, float]
     wrap: tuple[bool, bool]
+    factors: Factors | None
     _compass: int
+    _stretches: Factors | None  # the part of the factors that is length on the ground
 
     def __init__(
         self,
@@ -59,6 +78,7 @@ class Moves(MoveTable):
         cost: CostModel = "enter",
         cell_size: float | Sequence[float] = (1, 1),
         wrap: bool | Sequence[bool] = (False, False),
+        factors: ArrayLike | None = None,
     ) -> None:
         compass, offsets = _read_steps(steps)
         _check_choice("corners", corners, _CORNERS)
@@ -73,65 +93,122 @@ class Moves(MoveTable):
                 "out, or use steps=8"
             )
         sizes = _read_lengths(lengths, compass, offsets, (height, width))
-        fields = {
-            "steps": offsets,
-            "lengths": sizes,
-            "corners": corners,
-            "cost": cost,
-            "cell_size": (height, width),
-            "wrap": (bool(wrap_rows), bool(wrap_cols)),
-            "_compass": compass,
-        }
-        self._fill(
-            offsets,
-            sizes,
-            compass=compass,
-            corner_walls=_CORNERS.index(corners),
-            mean=cost == "mean",
+        self._settle(
+            _compass=compass,
+            steps=offsets,
+            lengths=sizes,
+            corners=corners,
+            cost=cost,
             cell_size=(height, width),
-            wrap=(wrap_rows, wrap_cols),
-            metrics=metrics_for(offsets, sizes, (height, width)),
+            wrap=(bool(wrap_rows), bool(wrap_cols)),
+            factors=None if factors is None else read_factors(factors, len(offsets)),
+            _stretches=None,
+        )
+
+    def _settle(self, **fields: Any) -> None:
+        """From checked fields. It takes over their arrays."""
+        steps, lengths, factors = fields["steps"], fields["lengths"], fields["factors"]
+        if factors is not None:
+            factors = fields["factors"] = by_cell(factors)
+            factors.flags.writeable = False
+        facts = facts_of(steps, lengths, factors, fields["wrap"])
+        self._fill(
+            steps,
+            lengths,
+            compass=fields["_compass"],
+            crossings=_compass.CROSSINGS[: max(fields["_compass"] - 8, 0)],
+            corner_walls=_CORNERS.index(fields["corners"]),
+            mean=fields["cost"] == "mean",
+            cell_size=fields["cell_size"],
+            wrap=fields["wrap"],
+            factors=factors,
+            facts=facts,
+            metrics=metrics_for(steps, facts.least, fields["cell_size"]),
         )
         for name, value in fields.items():
             object.__setattr__(self, name, value)
+
+    def with_slope(self, elevation: ArrayLike, pace: Pace = "tobler") -> "Moves":
+        """The same moves, with each step's factor multiplied by `pace(rise / length)`.
+
+        Args:
+            elevation: Each cell's height, in the unit of `cell_size`. No step leads to or from a
+                cell that has none: NaN, inf or masked.
+            pace: A function from an array of slopes to one of factors. `"tobler"` is the hiking
+                function, in seconds a metre.
+
+        >>> import fastgrid
+        >>> walk = Moves(cell_size=100).with_slope([[0, 10, 20]])
+        >>> up, down = (0, 2), (0, 0)
+        >>> [round(fastgrid.astar([[1, 1, 1]], *ends, moves=walk).cost) for ends in
+        ...  [(down, up), (up, down)]]
+        [203, 143]
+        """
+        factors = slope_factors(
+            elevation, pace, self.steps, self.lengths, self.wrap, self.factors, self._stretches
+        )
+        return _restore(self._fields() | {"factors": factors})
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(f"Moves cannot be changed; make a new one with another {name}")
 
     __delattr__ = __setattr__
 
-    def _arguments(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Moves.__slots__}
+
+    def _rules(self) -> dict[str, Any]:
+        """The arguments, but for the factors."""
         names = ("lengths", "corners", "cost", "cell_size", "wrap")
         return {"steps": self._compass or self.steps} | {n: getattr(self, n) for n in names}
 
     def __eq__(self, other: object) -> bool:
-        return self._arguments() == other._arguments() if isinstance(other, Moves) else False
+        return (
+            isinstance(other, Moves)
+            and self._rules() == other._rules()
+            and _are_same(self.factors, other.factors)
+            and _are_same(self._stretches, other._stretches)
+        )
 
     def __hash__(self) -> int:
-        return hash(tuple(self._arguments().values()))
+        return hash(tuple(self._rules().values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._arguments(),)
+        return _restore, (self._fields(),)
 
     def __repr__(self) -> str:
-        arguments = self._arguments()
-        steps = arguments.pop("steps")
-        usual = Moves(steps)._arguments()
+        rules = self._rules()
+        steps = rules.pop("steps")
+        usual = Moves(steps)._rules()
         usual["lengths"] = Moves(steps, cell_size=self.cell_size).lengths
-        options = (f", {n}={value!r}" for n, value in arguments.items() if value != usual[n])
+        options = [f", {n}={value!r}" for n, value in rules.items() if value != usual[n]]
+        if self.factors is not None:
+            options.append(f", factors=<array of shape {self.factors.shape}>")
         return f"Moves({self._compass or list(steps)}{''.join(options)})"
 
 
 MovesLike: TypeAlias = Moves | Steps
 
 
-def _restore(arguments: dict[str, Any]) -> Moves:
-    return Moves(**arguments)
+def _restore(fields: dict[str, Any]) -> Moves:
+    moves = Moves.__new__(Moves)
+    moves._settle(**fields)
+    return moves
+
+
+def _are_same(a: Factors | None, b: Factors | None) -> bool:
+    return a is b or (a is not None and b is not None and np.array_equal(a, b))
 
 
 def with_mean_cost(moves: Moves) -> Moves:
     """The same moves, paying the mean of their two cells."""
-    return _restore(moves._arguments() | {"cost": "mean"})
+    return _restore(moves._fields() | {"cost": "mean"})
+
+
+def stretched(moves: Moves, stretches: ArrayLike) -> Moves:
+    """Moves without factors, for cells whose size on the ground varies by these."""
+    factors = read_factors(stretches, len(moves.steps))
+    return _restore(moves._fields() | {"factors": factors, "_stretches": factors})
 
 
 def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
@@ -155,11 +232,13 @@ def _read_size(name: str, value: object) -> float:
 
 
 def _read_steps(steps: Any) -> tuple[int, tuple[tuple[int, int], ...]]:
-    wanted = f"moves must be 4, 8 or a list of (drow, dcol) integers, not {reprlib.repr(steps)}"
+    wanted = (
+        f"moves must be 4, 8, 16, 32 or a list of (drow, dcol) integers, not {reprlib.repr(steps)}"
+    )
     if isinstance(steps, numbers.Integral):
-        if steps not in (4, 8):
+        if steps not in _compass.COUNTS:
             raise ValueError(wanted)
-        return int(steps), _COMPASS[: int(steps)]
+        return int(steps), _compass.STEPS[: int(steps)]
     try:
         offsets = tuple((operator.index(drow), operator.index(dcol)) for drow, dcol in steps)
     except (TypeError, ValueError):
@@ -197,7 +276,7 @@ def _read_lengths(
     return sizes
 
 
-STANDARD: Final = {4: Moves(4), 8: Moves(8)}
+STANDARD: Final = {count: Moves(count) for count in _compass.COUNTS}
 
 
 def as_moves(moves: MovesLike) -> Moves:

@@ -11,7 +11,7 @@ from ._arrays import real_array
 from ._core.bindings.path import Path
 from ._core.bindings.queries import ALGORITHMS, find
 from ._moves import MovesLike
-from ._types import CellLike, CellsLike, Heuristic
+from ._types import CellsLike, Heuristic
 from ._weights import terrain_of
 
 ASTAR, DIJKSTRA, GREEDY = ALGORITHMS["astar"], ALGORITHMS["dijkstra"], ALGORITHMS["greedy"]
@@ -19,7 +19,7 @@ ASTAR, DIJKSTRA, GREEDY = ALGORITHMS["astar"], ALGORITHMS["dijkstra"], ALGORITHM
 
 def astar(
     weights: ArrayLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike,
     *,
     moves: MovesLike = 4,
@@ -33,9 +33,9 @@ def astar(
     Args:
         weights: The cost of entering each cell, from 0 up. `WALL`, NaN and masked cells are walls.
             In a bool array True is open, at cost 1.
-        start: A `(row, col)` cell.
+        start: A `(row, col)` cell, or many, of which the path begins at the best.
         goal: One cell, or many, of which the path ends at the cheapest.
-        moves: 4, 8 or a `Moves`.
+        moves: 4, 8, 16, 32 or a `Moves`.
         heuristic: The estimate's shape, by default the tightest. It changes the work, not the cost.
         greed: Above 1, accept up to this many times the optimal cost, for fewer expansions.
         max_cost: Neither return nor explore anything dearer.
@@ -50,7 +50,7 @@ def astar(
 
 def dijkstra(
     weights: ArrayLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike,
     *,
     moves: MovesLike = 4,
@@ -68,7 +68,7 @@ def dijkstra(
 
 def greedy(
     weights: ArrayLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike,
     *,
     moves: MovesLike = 4,

@@ -14,7 +14,7 @@ from ._core.bindings.guard cimport NativeLocks
 from ._core.bindings.workspace cimport Workspace
 from ._core.grid.graph cimport Graph, is_open
 from ._core.query.job cimport Job
-from ._core.query.options cimport ASTAR, Query, plain_options
+from ._core.query.options cimport ASTAR, Query, between_cells, plain_options
 from ._core.query.stages cimport begin, resume
 from ._core.search.route cimport Route, list_cells
 
@@ -62,7 +62,7 @@ cdef void fastgrid_close(fastgrid_handle handle) noexcept:
 cdef int find_route(
     Job* job, const Graph* grid, int64_t start, int64_t goal, Route* route
 ) noexcept nogil:
-    cdef Query query = Query(&start, 1, &goal, 1, plain_options(ASTAR), NULL)
+    cdef Query query = between_cells(&start, &goal, plain_options(ASTAR))
     cdef Status status
     if not is_open(grid.weights[start]):
         return FASTGRID_START_ON_WALL

@@ -1,8 +1,10 @@
 """A plain Dijkstra, and checks of a path against the rules, that share nothing with the core."""
 
+import functools
 import heapq
 import itertools
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,41 +12,79 @@ import pytest
 from fastgrid import Moves
 
 FLOAT32_MAX = float(np.finfo(np.float32).max)
+MOST_WALLS = {"never": 0, "one": 1, "any": 2}
+
+
+@functools.cache
+def line_through(step):
+    """The share of a line from (0, 0) in each cell, and the two cells beside each corner."""
+    samples = 48  # those of steps up to 3 cells long never straddle an edge
+    cells = [tuple(round(by * (n + 0.5) / samples) for by in step) for n in range(samples)]
+    corners = [
+        [(a[0], b[1]), (b[0], a[1])]
+        for a, b in itertools.pairwise(cells)
+        if a[0] != b[0] and a[1] != b[1]
+    ]
+    return {cell: count / samples for cell, count in Counter(cells).items()}, corners
+
+
+def shares_of(moves, step):
+    """Which cells a step pays for, by how much, and the corners that it passes."""
+    is_line = not repr(moves).startswith("Moves([")
+    shares, corners = line_through(step) if is_line else ({(0, 0): 0.5, step: 0.5}, [])
+    if moves.cost == "enter":
+        shares = shares | {(0, 0): 0, step: 2 * shares[step]}
+    return shares, corners
 
 
 class World:
     def __init__(self, weights, moves=4):
         self.weights = np.asarray(weights, np.float32).tolist()
         self.shape = np.shape(weights)
-        self.moves = moves if isinstance(moves, Moves) else Moves(moves)
-        self.has_corners = repr(self.moves).startswith("Moves(8")
+        self.moves = moves = moves if isinstance(moves, Moves) else Moves(moves)
+        self.lines = [shares_of(moves, step) for step in moves.steps]
+        factors = 1.0 if moves.factors is None else moves.factors
+        self.factors = np.broadcast_to(factors, (len(moves.steps), *self.shape))
+        self.steps_from = functools.cache(lambda cell: list(self._steps_from(cell)))
 
     def is_open(self, cell):
         return self.weights[cell[0]][cell[1]] < FLOAT32_MAX
 
-    def steps_from(self, cell):
-        """Each cell that one move leads to, and what the move costs."""
-        for step, length in zip(self.moves.steps, self.moves.lengths, strict=True):
-            row, col = (
-                (at + by) % size if wraps else at + by
-                for at, by, size, wraps in zip(cell, step, self.shape, self.moves.wrap, strict=True)
-            )
-            if not (0 <= row < self.shape[0] and 0 <= col < self.shape[1]):
-                continue
-            if not self.is_open((row, col)):
-                continue
-            if self.has_corners and all(step):
-                walls = (not self.is_open((row, cell[1]))) + (not self.is_open((cell[0], col)))
-                if walls > {"never": 0, "one": 1, "any": 2}[self.moves.corners]:
-                    continue
-            weight = self.weights[row][col]
-            if self.moves.cost == "mean" and self.is_open(cell):
-                weight = (weight + self.weights[cell[0]][cell[1]]) / 2
-            yield (row, col), length * weight
+    def moved(self, cell, by):
+        row, col = cell[0] + by[0], cell[1] + by[1]
+        row = row % self.shape[0] if self.moves.wrap[0] else row
+        col = col % self.shape[1] if self.moves.wrap[1] else col
+        return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
 
-    def costs_from(self, *sources):
+    def _steps_from(self, cell):
+        """Each cell that one move leads to, and what the move costs."""
+        most_walls = MOST_WALLS[self.moves.corners]
+        factors = self.factors[:, cell[0], cell[1]].tolist()
+        for step, length, (shares, corners), factor in zip(
+            self.moves.steps, self.moves.lengths, self.lines, factors, strict=True
+        ):
+            target = self.moved(cell, step)
+            if target is None or factor == math.inf:
+                continue
+            if any(
+                sum(not self.is_open(self.moved(cell, side)) for side in sides) > most_walls
+                for sides in corners
+            ):
+                continue
+            weight = 0
+            for offset, share in shares.items():
+                row, col = self.moved(cell, offset)
+                if offset == (0, 0) and not self.is_open(cell):
+                    row, col = target
+                if not self.is_open((row, col)):
+                    break
+                weight += share * self.weights[row][col]
+            else:
+                yield target, length * factor * weight
+
+    def costs_from(self, *sources, initial=None):
         cost_so_far = np.full(self.shape, math.inf)
-        frontier = [(0.0, tuple(source)) for source in sources]
+        frontier = list(zip(initial or [0.0] * len(sources), map(tuple, sources), strict=True))
         heapq.heapify(frontier)
         while frontier:
             cost, cell = heapq.heappop(frontier)
@@ -85,8 +125,8 @@ class World:
             assert path.reached
             self.check_path(path, start, goals)
 
-    def check_closest(self, path, start, goals, max_cost=math.inf):
-        costs = self.costs_from(start)
+    def check_closest(self, path, start, goals, max_cost=math.inf, costs=None):
+        costs = self.costs_from(start) if costs is None else costs.copy()
         costs[costs > max_cost] = math.inf
         if any(costs[goal] < math.inf for goal in goals):
             return self.check_optimal(path, start, goals, costs)
@@ -100,7 +140,7 @@ class World:
 
 
 def large_field(weights, start, moves=4):
-    """SciPy's Dijkstra, for maps too large for the plain one: 4 or 8 moves, from an open cell."""
+    """SciPy's Dijkstra, for maps too large for the plain one: compass moves, from an open cell."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
@@ -110,6 +150,7 @@ def large_field(weights, start, moves=4):
         float
     )
 
+    @functools.cache
     def cells_at(drow, dcol):
         """The flat index and the weight of each cell's neighbour."""
         row, col = rows + drow, cols + dcol
@@ -119,13 +160,17 @@ def large_field(weights, start, moves=4):
         return cells.ravel(), np.where(off, math.inf, weights.ravel()[cells]).ravel()
 
     targets, costs = [], []
-    for (drow, dcol), length in zip(moves.steps, moves.lengths, strict=True):
-        target, weight = cells_at(drow, dcol)
-        cost = length * ((weight + weights.ravel()) / 2 if moves.cost == "mean" else weight)
-        if drow and dcol:
-            walls = sum(np.isinf(cells_at(*side)[1]) for side in [(drow, 0), (0, dcol)])
-            cost[walls > {"never": 0, "one": 1, "any": 2}[moves.corners]] = math.inf
-        targets.append(target)
+    factors = 1.0 if moves.factors is None else moves.factors.astype(float)
+    factors = np.broadcast_to(factors, (len(moves.steps), *rows.shape))
+    for step, length, factor in zip(moves.steps, moves.lengths, factors, strict=True):
+        shares, corners = shares_of(moves, step)
+        with np.errstate(invalid="ignore"):  # NaN is no more legal than inf
+            cost = sum(share * cells_at(*offset)[1] for offset, share in shares.items())
+            cost *= length * factor.ravel()
+        for sides in corners:
+            walls = sum(np.isinf(cells_at(*side)[1]) for side in sides)
+            cost[walls > MOST_WALLS[moves.corners]] = math.inf
+        targets.append(cells_at(*step)[0])
         costs.append(cost)
     targets, costs = np.column_stack(targets).astype(np.int32), np.column_stack(costs)
     legal = costs < math.inf

@@ -12,6 +12,7 @@ from worlds import (
     any_moves,
     draw_rooms,
     families,
+    maybe_with_factors,
     open_cell,
     random_cells,
     random_map,
@@ -27,7 +28,7 @@ fewer = settings(max_examples=settings.default.max_examples // 6)
 
 
 def check_every_option(rng, weights, moves, heuristic=None, rounds=1):
-    start = open_cell(rng, weights)
+    start, moves = open_cell(rng, weights), maybe_with_factors(rng, moves, weights.shape)
     world = World(weights, moves)
     costs = world.costs_from(start)
     plain, prepared = fastgrid.Grid(weights, moves), fastgrid.Grid(weights, moves)
@@ -62,6 +63,16 @@ def check_every_option(rng, weights, moves, heuristic=None, rounds=1):
             if 0 < best < math.inf:
                 assert astar(start, goals, max_cost=best * (1 + 1e-9)).cost == close(best)
                 assert astar(start, goals, max_cost=best * (1 - 1e-9)) is None
+
+    starts = [start, *random_cells(rng, weights, rng.choice([1, 3, 30]))]
+    costs_from_any = world.costs_from(*filter(world.is_open, starts))
+    for goals in (random_cells(rng, weights, count) for count in (1, 1, 4)):
+        for astar in (one_shot, plain.dijkstra, prepared.astar, sliced):
+            path = astar(starts, goals)
+            assert path is None or (path[0] in starts and world.is_open(path[0]))
+            world.check_optimal(path, path and path[0], goals, costs_from_any)
+    path = prepared.astar(starts, goals, closest=True)
+    world.check_closest(path, path[0], goals, costs=costs_from_any)
 
     anywhere, *goals = random_cells(rng, weights, rng.choice([2, 2, 4]))
     limit = rng.choice([math.inf, 1.0001 * np.median(costs[costs < math.inf])])
@@ -108,7 +119,7 @@ def test_even_ground_with_a_few_other_weights(rng, moves):
 
 @given(seeds, small_shapes, families, any_moves(), st.booleans())
 def test_distance_field(rng, shape, family, moves, limited):
-    weights = random_map(rng, shape, family)
+    weights, moves = random_map(rng, shape, family), maybe_with_factors(rng, moves, shape)
     world = World(weights, moves)
     sources = random_cells(rng, weights, rng.integers(4))
     expected = world.costs_from(*filter(world.is_open, sources))
@@ -120,7 +131,7 @@ def test_distance_field(rng, shape, family, moves, limited):
 
 @given(seeds, small_shapes, families, any_moves())
 def test_flow_field(rng, shape, family, moves):
-    weights = random_map(rng, shape, family)
+    weights, moves = random_map(rng, shape, family), maybe_with_factors(rng, moves, shape)
     start = open_cell(rng, weights)
     goals = random_cells(rng, weights, rng.integers(1, 4))
     flow = fastgrid.flow_field(weights, goals, moves=moves)
@@ -136,18 +147,23 @@ def test_flow_field(rng, shape, family, moves):
 
 @given(seeds, small_shapes, families, any_moves(), st.sampled_from([1, 3]))
 def test_callback_worlds(rng, shape, family, moves, goal_count):
-    weights = random_map(rng, shape, family)
+    weights, moves = random_map(rng, shape, family), maybe_with_factors(rng, moves, shape)
     start = open_cell(rng, weights)
     goals = random_cells(rng, weights, goal_count)
     world = World(weights, moves)
 
-    def step_cost(source, target, move):
-        both = float(weights[source]) + float(weights[target])
-        return moves.lengths[move] * (both / 2 if moves.cost == "mean" else float(weights[target]))
+    def step_cost(source, _, move):
+        shares = world.lines[move][0].items()
+        paid = sum(part * float(weights[world.moved(source, by)]) for by, part in shares)
+        return moves.lengths[move] * paid
 
     options = {"moves": moves, "blocked": lambda cell: not world.is_open(cell)}
     path = fastgrid.astar_implicit(shape, start, goals, step_cost=step_cost, **options)
     world.check_optimal(path, start, goals)
+    starts = [*random_cells(rng, weights, 3), start]
+    path = fastgrid.astar_implicit(shape, starts, goals, step_cost=step_cost, **options)
+    costs = world.costs_from(*filter(world.is_open, starts))
+    world.check_optimal(path, path and path[0], goals, costs)
     unweighted = World(np.where(weights < 3.4e38, 1, np.inf), moves)
     for heuristic in HEURISTICS:
         path = fastgrid.astar_implicit(shape, start, goals, heuristic=heuristic, **options)

@@ -167,8 +167,8 @@ def test_bad_weights(weights, error, message):
         ({"greed": "2"}, TypeError, "greed"),
         ({"max_cost": -1}, ValueError, "max_cost.*-1"),
         ({"max_cost": math.nan}, ValueError, "max_cost.*nan"),
-        ({"moves": 6}, ValueError, "4, 8 or a list"),
-        ({"moves": "hex"}, TypeError, "4, 8 or a list"),
+        ({"moves": 6}, ValueError, "4, 8, 16, 32 or a list"),
+        ({"moves": "hex"}, TypeError, "4, 8, 16, 32 or a list"),
     ],
 )
 def test_bad_options(options, error, message):

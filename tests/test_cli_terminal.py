@@ -187,3 +187,12 @@ def test_scen_shows_a_progress_bar(launch):
     assert terminal.finish() == 0
     assert "100%" in terminal.output
     assert terminal.lines[-2].startswith("4 of 4 queries agree")
+
+
+def test_long_work_shows_its_stage_and_then_wipes_it(launch, tmp_path):
+    os.mkfifo(tmp_path / "slow.txt")
+    terminal = launch("field", tmp_path / "slow.txt", "-o", tmp_path / "out.npy")
+    terminal.expect(" s, reading the map")
+    (tmp_path / "slow.txt").write_text("A.B")
+    assert terminal.finish() == 0
+    assert re.search(r"\r +\r$", terminal.output)

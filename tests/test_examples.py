@@ -36,11 +36,18 @@ def test_the_crowd_flows_round_a_wall_that_the_user_draws(monkeypatch):
     assert (crowd.flow.cost[tuple(crowd.agents.T)] < before).sum() > 400
 
 
-def test_the_terrain_route(capsys):
+def test_the_terrain_route(capsys, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "argv", ["terrain_route.py", str(tmp_path / "terrain.png")])
     load("terrain_route.py", "__main__")
-    kilometres, hours = map(float, re.findall(r"\d+\.\d", capsys.readouterr().out))
-    assert kilometres > 16  # the diagonal
-    assert 1 < kilometres / hours < 5.1  # Tobler's speed on the flat
+    out, back = (
+        list(map(float, re.findall(r"[\d.]+", line)))
+        for line in capsys.readouterr().out.splitlines()
+    )
+    for kilometres, hours, _ in (out, back):
+        assert kilometres > 13  # the straight line
+        assert 1 < kilometres / hours < 6  # Tobler's greatest speed
+    assert (out[1] > back[1]) == (out[2] > back[2])  # more climbing takes longer
+    assert (tmp_path / "terrain.png").stat().st_size > 50_000
 
 
 @pytest.fixture(scope="module")

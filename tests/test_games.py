@@ -13,6 +13,7 @@ from worlds import (
     any_moves,
     draw_rooms,
     families,
+    maybe_with_factors,
     one_cell_maze,
     open_cell,
     random_cells,
@@ -98,6 +99,7 @@ def test_a_long_game(ground, rules, prepared):
 def test_landmarks_are_measured_again_under_every_rule(rng, family, moves, bytes_a_cell):
     weights = np.float32(FAMILIES[family](rng, (37, 45)))
     draw_rooms(rng, weights, 12)
+    moves = maybe_with_factors(rng, moves, weights.shape)
     grid, values = Grid(weights, moves), [WALL, 1, 1, weights.min(), weights.min() / 2]
     grid.prepare(max_bytes=bytes_a_cell * weights.size)
     for _ in range(8):
@@ -179,6 +181,7 @@ def test_a_preparation_follows_ground_that_becomes_dearer(moves, factor):
 def test_cheap_cells_on_even_ground(rng, moves, count, prepared):
     weights = np.ones((110, 130), np.float32)
     draw_rooms(rng, weights, rng.choice([0, 4, 12]))
+    moves = maybe_with_factors(rng, moves, weights.shape)
     grid = Grid(weights, moves)
     if prepared:
         grid.prepare()

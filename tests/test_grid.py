@@ -12,7 +12,16 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from reference import World, close
-from worlds import any_moves, draw_rooms, families, random_cells, random_map, seeds, square_moves
+from worlds import (
+    any_moves,
+    draw_rooms,
+    families,
+    maybe_with_factors,
+    random_cells,
+    random_map,
+    seeds,
+    square_moves,
+)
 
 import fastgrid
 from fastgrid import WALL, Grid
@@ -25,9 +34,9 @@ class EditedGrid(RuleBasedStateMachine):
 
     @initialize(rng=seeds, family=st.just("ones") | families, moves=square_moves() | any_moves())
     def create(self, rng, family, moves):
-        self.rng, self.moves = rng, moves
         self.weights = random_map(rng, (rng.integers(18, 40), rng.integers(62, 67)), family)
-        self.grid = Grid(self.weights, moves)
+        self.rng, self.moves = rng, maybe_with_factors(rng, moves, self.weights.shape)
+        self.grid = Grid(self.weights, self.moves)
         self.original = self.weights.copy()
 
     def assign(self, key, value):

@@ -10,7 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import World, assert_same_field, close, large_field
-from worlds import FAMILIES, families, open_cell, random_cells, random_map, seeds
+from worlds import (
+    FAMILIES,
+    families,
+    maybe_with_factors,
+    open_cell,
+    random_cells,
+    random_map,
+    seeds,
+)
 
 import fastgrid
 from fastgrid import WALL, Grid, Moves
@@ -22,11 +30,13 @@ TILES = ["tiles", "handover", "steps after tiles", "handback", "steps"]
 
 @st.composite
 def tiled_moves(draw):
-    steps = draw(st.sampled_from([4, 8, 8]))
+    steps = draw(st.sampled_from([4, 8, 8, 16, 32]))
     cell_size = draw(st.sampled_from([1, 1, 0.1, (2, 0.5), (30, 31)]))
     return Moves(
         steps,
-        lengths=draw(st.sampled_from([None, None, ([2, 3, 2, 3] + [1] * 4)[:steps]])),
+        lengths=draw(
+            st.sampled_from([None, None, ([2, 3, 2, 3] + [1] * 28)[:steps], range(1, steps + 1)])
+        ),
         corners=draw(st.sampled_from(["never", "one", "any"])),
         cost=draw(st.sampled_from(["enter", "mean"])),
         cell_size=cell_size,
@@ -78,7 +88,7 @@ def test_the_strategy_follows_the_map_and_the_query():
 @given(seeds, families, tiled_moves())
 def test_paths(rng, family, moves):
     weights = random_map(rng, tiled_shape(rng) * (1, 2), family)
-    weights[0, 0] = 1
+    weights[0, 0], moves = 1, maybe_with_factors(rng, moves, weights.shape)
     world, grid = World(weights, moves), Grid(weights, moves)
     costs = world.costs_from((0, 0))
     for count in (1, 1, 1, 3, 40):
@@ -99,6 +109,7 @@ def test_paths(rng, family, moves):
 def test_fields(rng, family, moves, limited):
     weights = random_map(rng, tiled_shape(rng), family)
     ends = [open_cell(rng, weights), *random_cells(rng, weights, rng.choice([0, 2, 30]))]
+    moves = maybe_with_factors(rng, moves, weights.shape)
     world = World(weights, moves)
     expected = world.costs_from(*filter(world.is_open, ends))
     limit = 1.0001 * np.median(expected[expected < math.inf]) if limited else math.inf
@@ -178,6 +189,7 @@ def test_tiles_take_over_again_under_every_rule(rng, family, moves, side):
     weights = FAMILIES[family](rng, (410, 391)).astype(np.float32)
     wind_corridor(weights, side)
     wind_corridor(weights[::-1, ::-1], rng.choice([1, side]))
+    moves = maybe_with_factors(rng, moves, weights.shape)
     world, start, goal = World(weights, moves), (0, 0), (409, 390)
     costs = large_field(weights, start, moves)
     world.check_optimal(fastgrid.astar(weights, start, goal, moves=moves), start, [goal], costs)
@@ -205,6 +217,7 @@ def test_cells_take_over_under_every_rule(rng, family, moves):
     weights = FAMILIES[family](rng, (75, 211)).astype(np.float32)
     weights[1::4, 1:] = weights[3::4, :-1] = WALL
     weights[rng.integers(75, size=5), rng.integers(211, size=5)] = 1
+    moves = maybe_with_factors(rng, moves, weights.shape)
     world, start, goal = World(weights, moves), (0, 210), (74, 0)
     costs = world.costs_from(start)
     world.check_optimal(fastgrid.astar(weights, start, goal, moves=moves), start, [goal], costs)

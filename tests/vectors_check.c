@@ -28,6 +28,7 @@ int main(void) {
         f64x4 a = fg_load(x), b = fg_lanes(x[4], x[5], x[6], x[7]), mask = fg_below(a, b), pair[2];
         note_number(fg_add(a, b)), note_number(fg_subtract(a, b)), note_number(fg_multiply(a, b));
         note_number(fg_square_root(a)), note_number(fg_widen(y));
+        note_number(fg_widen_lanes(y[3], y[0], y[9], y[5]));
         note_bits(fg_lesser(a, b)), note_bits(fg_greater(a, b)), note_bits(fg_splat(x[0]));
         note_bits(mask), note_bits(fg_not_below(a, b)), note_bits(fg_equal(a, b));
         note_bits(fg_both(a, b)), note_bits(fg_either(a, b)), note_bits(fg_differing(a, b));

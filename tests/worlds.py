@@ -101,11 +101,35 @@ def open_cell(rng, weights):
     return tuple(rng.choice(np.argwhere(weights < 3.4e38)).tolist())
 
 
+FACTORS = {
+    "noise": lambda rng, shape: rng.uniform(0.3, 3, shape),
+    "some barred": lambda rng, shape: rng.random(shape) < rng.choice([0.7, 0.98]),
+    "barred and dear": lambda rng, shape: rng.choice([1, 1, 1, 2.5, np.inf, np.nan], shape),
+    "some free": lambda rng, shape: rng.choice([0, 1, 1, 1], shape),
+    "wide": lambda rng, shape: 10 ** rng.uniform(-6, 6, shape),
+}
+
+
+def with_factors(rng, moves, shape):
+    """The same moves, with random factors of any shape that fits, or those of random slopes."""
+    kind = rng.choice([*FACTORS, "slopes", "slopes both ways"])
+    if kind in FACTORS:
+        sizes = np.where(rng.random(3) < 0.7, (len(moves.steps), *shape), 1)
+        return Moves(**moves._rules(), factors=FACTORS[kind](rng, tuple(sizes)))
+    heights = hills(rng, shape) * min(moves.lengths)
+    heights[rng.random(shape) < rng.choice([0, 0.05])] = np.nan
+    return moves.with_slope(heights, "tobler" if kind == "slopes" else lambda slope: 0.5 + slope**2)
+
+
+def maybe_with_factors(rng, moves, shape):
+    return with_factors(rng, moves, shape) if rng.random() < 0.35 else moves
+
+
 @st.composite
 def any_moves(draw):
     offsets = st.tuples(st.integers(-3, 3), st.integers(-3, 3)).filter(any)
     steps = draw(
-        st.sampled_from([4, 8, 8, HEX, KNIGHT, ONE_WAY, WIDE])
+        st.sampled_from([4, 8, 8, 16, 32, HEX, KNIGHT, ONE_WAY, WIDE])
         | st.lists(offsets, min_size=1, max_size=6)
     )
     count = steps if isinstance(steps, int) else len(steps)
@@ -115,7 +139,7 @@ def any_moves(draw):
     return Moves(
         steps,
         lengths=draw(st.none() | one_length | st.lists(length, min_size=count, max_size=count)),
-        corners=draw(st.sampled_from(["never", "one", "any"])) if steps == 8 else "never",
+        corners=draw(st.sampled_from(["never", "one", "any"])) if steps in (8, 16, 32) else "never",
         cost=draw(st.sampled_from(["enter", "mean"])),
         cell_size=cell_size,
         wrap=draw(st.sampled_from([(False, False)] * 3 + [(True, False), (False, True), True])),

@@ -1,6 +1,7 @@
 """The ``fastgrid`` command: choosing a subcommand, and turning failures into one line."""
 
 import os
+import re
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
@@ -8,10 +9,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import SearchLimitError, __version__
-from . import board, scen, solve, tetromino
+from . import board, field, scen, solve, tetromino
 from .output import Status, complain
 
-_COMMANDS = {"solve": solve, "board": board, "tetromino": tetromino, "scen": scen}
+_COMMANDS = {"solve": solve, "field": field, "board": board, "tetromino": tetromino, "scen": scen}
 
 
 class _Parser(ArgumentParser):
@@ -19,11 +20,13 @@ class _Parser(ArgumentParser):
         raise ValueError(f"{message}; see '{self.prog} --help'")
 
 
-def _with_legends_joined(words: Sequence[str]) -> list[str]:
-    """argparse would take the legend in ``--legend -1=wall`` for an option."""
+def _with_values_joined(words: Sequence[str]) -> list[str]:
+    """argparse would take the value in ``--legend -1=wall`` or ``--to -3,40`` for an option."""
     joined: list[str] = []
     for word in words:
-        if joined[-1:] == ["--legend"] and "=" in word and not word.startswith("--"):
+        option = joined[-1] if joined else ""
+        is_legend = option == "--legend" and "=" in word and not word.startswith("--")
+        if is_legend or (re.fullmatch(r"--[a-z-]+", option) and re.match(r"-[\d.][^=]*,", word)):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -44,7 +47,7 @@ def _parse_arguments(words: Sequence[str]) -> Namespace:
         command.set_defaults(run=module.run)
     if words and words[0] in _COMMANDS:
         # Only a parser without subcommands lets options stand between positional arguments.
-        return commands.choices[words[0]].parse_intermixed_args(_with_legends_joined(words[1:]))
+        return commands.choices[words[0]].parse_intermixed_args(_with_values_joined(words[1:]))
     return parser.parse_args(words)
 
 

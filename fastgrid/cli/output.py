@@ -32,13 +32,13 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
-def check_destination(destination: Path, source: Path) -> None:
+def check_destination(destination: Path, *sources: Path | None) -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
     if destination.is_dir():
         raise ValueError(f"{destination} is a folder; name a file to write")
     if not destination.parent.is_dir():
         raise ValueError(f"cannot write {destination}: there is no folder {destination.parent}")
-    if destination.is_file() and destination.samefile(source):
+    if destination.is_file() and any(source and destination.samefile(source) for source in sources):
         raise ValueError(f"writing {destination} would overwrite the input; choose another name")
 
 
@@ -51,17 +51,22 @@ def drawing(destination: Path) -> Iterator[None]:
         raise ValueError(f"there is not enough memory to draw {destination}") from None
 
 
-def write_atomically(destination: Path, content: bytes) -> None:
+def write_atomically(destination: Path, *parts: bytes | memoryview) -> None:
     """Replace a file whole, or leave it as it was."""
+
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            file.writelines(parts)
+
     try:
         if destination.exists() and not destination.is_file():
-            destination.write_bytes(content)  # a pipe or device must not be replaced
+            write(destination)  # a pipe or device must not be replaced
             return
         target = Path(os.path.realpath(destination))
         # A plain file in a temporary folder gets the usual permissions; a temporary file does not.
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".fastgrid-") as folder:
             draft = Path(folder, "draft")
-            draft.write_bytes(content)
+            write(draft)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

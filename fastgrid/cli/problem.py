@@ -1,4 +1,4 @@
-"""The options that name a map and the ends of a route, shared by ``solve`` and ``tetromino``."""
+"""The options that name a map and the ends of a route."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -11,7 +11,8 @@ from .._core.bindings.arguments import flat_cell
 from .._extras import require
 from .._types import Cell, Weights
 from .._weights import open_cells
-from ..maps import read_map
+from ..maps import Map, read_map
+from .ground import open_cell_at, parse_point
 from .output import check_destination
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]+)\s*[, ]\s*(-?[0-9]+)\s*[)\]]?")
@@ -21,26 +22,22 @@ _MOST_LISTED = 12
 
 
 class Problem(NamedTuple):
-    weights: Weights
+    map: Map
     start: Cell
     goal: Cell
-    unknown: frozenset[str]
+
+    @property
+    def weights(self) -> Weights:
+        return self.map.weights
 
 
-def add_problem_arguments(parser: ArgumentParser) -> None:
+def add_map_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "map",
         type=Path,
         metavar="MAP",
         help="a text map, CSV, raster, ROS .yaml, Moving AI .map, .npy array or picture",
     )
-    for end in ("start", "goal"):
-        parser.add_argument(
-            f"--{end}",
-            type=_parse_cell,
-            metavar="R,C",
-            help=f"the {end}'s row and column, counted from 0 (default: the map's marker)",
-        )
     parser.add_argument(
         "--legend",
         type=_parse_legend,
@@ -56,11 +53,31 @@ def add_problem_arguments(parser: ArgumentParser) -> None:
         metavar="T",
         help="in an image, pixels darker than this (0 to 1) are walls (default: 0.5)",
     )
+
+
+def add_problem_arguments(parser: ArgumentParser, *, by_points: bool = False) -> None:
+    add_map_arguments(parser)
+    for end, option in (("start", "--from"), ("goal", "--to")):
+        parser.add_argument(
+            f"--{end}",
+            type=parse_cell,
+            metavar="R,C",
+            help=f"the {end}'s row and column, counted from 0 (default: the map's marker)",
+        )
+        parser.set_defaults(**{f"{end}_point": None})
+        if by_points:
+            parser.add_argument(
+                option,
+                dest=f"{end}_point",
+                type=parse_point,
+                metavar="X,Y",
+                help=f"the {end} in the map's own coordinates",
+            )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--png", type=Path, metavar="FILE", help="save a picture of the result")
 
 
-def _parse_cell(text: str) -> Cell:
+def parse_cell(text: str) -> Cell:
     match = _CELL.fullmatch(text.strip())
     if match is None:
         raise ArgumentTypeError(f"{text!r} is not a row and a column, such as 3,14")
@@ -82,25 +99,41 @@ def _parse_legend(text: str) -> list[tuple[str, float]]:
         raise malformed from None
 
 
+def load_map(arguments: Namespace) -> Map:
+    return read_map(arguments.map, dict(arguments.legend), threshold=arguments.threshold)
+
+
 def load_problem(arguments: Namespace, markers: str) -> Problem:
     """Read the map. `markers` are the two letters to suggest for a missing start and goal."""
     if arguments.png:
         require("PIL", "--png")
         check_destination(arguments.png, arguments.map)
-    found = read_map(arguments.map, dict(arguments.legend), threshold=arguments.threshold)
-    start, goal = arguments.start or found.start, arguments.goal or found.goal
-    if start is None or goal is None:
-        end, marker = ("start", markers[0]) if start is None else ("goal", markers[1])
-        raise ValueError(
-            f"{arguments.map} marks no {end}; give --{end} ROW,COL, or put {marker} on a text map"
-        )
+    found = load_map(arguments)
+    ends = []
+    for end, option, marker in zip(("start", "goal"), ("--from", "--to"), markers, strict=True):
+        cell, point = getattr(arguments, end), getattr(arguments, f"{end}_point")
+        if cell and point:
+            raise ValueError(f"--{end} and {option} both name the {end}; give one of them")
+        cell = open_cell_at(found, point, option) if point else cell or getattr(found, end)
+        if cell is None:
+            other = f"{option} X,Y" if found._frame.is_ground and "moves" in arguments else None
+            raise ValueError(
+                f"{arguments.map} marks no {end}; give --{end} ROW,COL, or "
+                + (other or f"put {marker} on a text map")
+            )
+        ends.append(cell)
+    check_start(found, ends[0])
+    flat_cell(ends[1], found.weights.shape, "goal")
+    return Problem(found, *ends)
+
+
+def check_start(found: Map, start: Cell) -> None:
     flat_cell(start, found.weights.shape, "start")
     if not open_cells(found.weights[start]):
         raise ValueError(
             f"the start {start} is a wall; give --start ROW,COL on an open cell"
             + unknown_hint(found.unknown)
         )
-    return Problem(found.weights, start, goal, found.unknown)
 
 
 def unknown_hint(unknown: Set[str]) -> str:

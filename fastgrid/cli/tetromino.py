@@ -77,4 +77,4 @@ def _why_unsolved(problem: Problem, enclosed: bool) -> str:
         if enclosed
         else "the pieces do not fit: a route is open, but whole tetrominoes cannot follow it"
     )
-    return cause + unknown_hint(problem.unknown - _OBSTACLES)
+    return cause + unknown_hint(problem.map.unknown - _OBSTACLES)

@@ -5,6 +5,7 @@ import re
 from .._constants import WALL
 from .._core.bindings.terrain import check_size
 from ._characters import CharacterGrid, Legend, excerpt
+from ._frame import Frame
 from ._map import Map
 
 # G is ground, S swamp and E a warehouse's station, not markers. Water, W, is barred from land.
@@ -28,7 +29,7 @@ def parse_moving_ai(lines: list[str], first_number: int, legend: Legend) -> Map:
             )
     grid = CharacterGrid(rows)
     costs = {**_COSTS, **legend}
-    return Map(grid.weights(costs), unknown=grid.alphabet.difference(costs))
+    return Map(grid.weights(costs), unknown=grid.alphabet.difference(costs), _frame=Frame(steps=8))
 
 
 def _parse_header(header: list[str], first_number: int) -> tuple[int, int]:

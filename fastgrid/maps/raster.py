@@ -6,8 +6,8 @@ import functools
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, Final
+from pathlib import Path, PurePosixPath
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from .._core.bindings.terrain import check_size
 from .._extras import is_installed, require
 from .._weights import as_float32
 from ._characters import Legend, excerpt
+from ._frame import Frame
 from ._map import Map
 from ._numbers import file_weights, numeric_legend, relabelled
 from .image import thresholded, tiff_tags
@@ -71,9 +72,14 @@ def is_raster_tiff(path: Path) -> bool:
     )
 
 
-def read_raster(path: Path, legend: Legend, threshold: float, *, threshold_chosen: bool) -> Map:
+class Band(NamedTuple):
+    values: NDArray[Any]  # scaled as the file says, and masked where it has no data
+    frame: Frame
+    may_be_picture: bool
+
+
+def read_band(path: Path) -> Band:
     require("rasterio", "reading a raster")
-    numbered = numeric_legend(legend)
     with _opened(path) as dataset:
         if dataset.count == 0:
             raise ValueError("it holds several rasters, or none; save one with gdal_translate")
@@ -83,18 +89,31 @@ def read_raster(path: Path, legend: Legend, threshold: float, *, threshold_chose
         values = _first_band(dataset)
         scale, offset = dataset.scales[0], dataset.offsets[0]
         may_be_picture = dataset.driver == "GTiff" and not _is_declared(dataset)
+        frame = Frame(
+            dataset.transform[:6],
+            dataset.crs.to_wkt(version="WKT2_2019") if dataset.crs else None,
+            is_geographic=bool(dataset.crs and dataset.crs.is_geographic),
+            is_ground=True,
+            steps=8,
+        )
     if values.dtype.kind == "c":
         raise ValueError(f"it holds complex numbers ({values.dtype}); weights are real")
     if (scale, offset) != (1, 0):
-        values = values.astype(np.float64) * scale + offset
-    elif may_be_picture and not legend and (white := _white_of_picture(values)):
+        return Band(values.astype(np.float64) * scale + offset, frame, False)
+    return Band(values, frame, may_be_picture)
+
+
+def read_raster(path: Path, legend: Legend, threshold: float, *, threshold_chosen: bool) -> Map:
+    numbered = numeric_legend(legend)
+    values, frame, may_be_picture = read_band(path)
+    if may_be_picture and not legend and (white := _white_of_picture(values)):
         return thresholded(values, white, threshold)
     if threshold_chosen:
         raise ValueError("it is a raster of weights, not a picture; leave the threshold out")
     if path.suffix.lower() in _ELEVATION_DRIVERS:
         # Heights are for making costs from, and may be negative. A search checks them itself.
-        return Map(as_float32(relabelled(values, numbered)))
-    return Map(file_weights(values, numbered))
+        return Map(as_float32(relabelled(values, numbered)), _frame=frame)
+    return Map(file_weights(values, numbered), _frame=frame)
 
 
 def _first_band(dataset: Any) -> NDArray[Any]:
@@ -169,8 +188,11 @@ def _tidied(path: Path) -> Iterator[Path | str]:
             yield path.absolute()
             return
         file.seek(header.start("key"))
-        with MemoryFile(file.read(), ext="asc") as tidy:
-            yield tidy.name
+        crs = _beside(path).get(f"{path.stem}.prj".lower())
+        with MemoryFile(file.read(), filename="grid.asc") as tidy:
+            folder = PurePosixPath(tidy.name).parent.name
+            with MemoryFile(crs and crs.read_bytes(), dirname=folder, filename="grid.prj"):
+                yield tidy.name
 
 
 def _check_ascii_values(text: bytes, rows: int, cols: int) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from .._constants import WALL
 from .._extras import require
 from ._characters import excerpt, read_text
+from ._frame import Frame
 from ._map import Map
 from .image import decode_image, grey_and_opaque
 
@@ -54,7 +55,23 @@ def read_ros_map(path: Path) -> Map:
         percent[occupancy <= free] = 0
     weights = np.where(percent < _OCCUPIED, 1 + percent, WALL).astype(np.float32)[levels]
     weights[~opaque] = WALL
-    return Map(weights)
+    return Map(weights, _frame=_frame(settings, len(weights)))
+
+
+def _frame(settings: dict[str, Any], rows: int) -> Frame:
+    """The origin is the picture's bottom left corner, about which the yaw turns it."""
+    side, origin = _number(settings["resolution"]), settings["origin"]
+    if not 0 < side < math.inf:
+        raise ValueError(
+            f"resolution is {reprlib.repr(settings['resolution'])}; write a cell's side in metres"
+        )
+    x, y, yaw = map(
+        _number, origin if isinstance(origin, list) and len(origin) == 3 else [None] * 3
+    )
+    if not math.isfinite(x + y + yaw):
+        raise ValueError(f"origin is {reprlib.repr(origin)}; write three numbers, as [x, y, yaw]")
+    cos, sin = side * math.cos(yaw), side * math.sin(yaw)
+    return Frame((cos, sin, x - rows * sin, sin, -cos, y + rows * cos), is_ground=True, steps=8)
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -79,11 +96,15 @@ def _load(path: Path) -> dict[str, Any]:
     return dict(settings)
 
 
-def _fraction(settings: dict[str, Any], key: str) -> float:
+def _number(value: Any) -> float:
     try:
-        value = float(settings[key])  # YAML takes 5e-2 for a string
+        return float(value)  # YAML takes 5e-2 for a string
     except (TypeError, ValueError, OverflowError):
-        value = math.nan
+        return math.nan
+
+
+def _fraction(settings: dict[str, Any], key: str) -> float:
+    value = _number(settings[key])
     if not 0 <= value <= 1:
         raise ValueError(f"{key} is {reprlib.repr(settings[key])}; write a number from 0 to 1")
     return value

@@ -66,3 +66,9 @@ cdef inline int64_t first_from(const Cells* cells, int64_t least) noexcept nogil
         else:
             high = (low + high) // 2
     return low
+
+
+cdef inline bint is_among(const Cells* cells, int64_t cell) noexcept nogil:
+    """They are sorted."""
+    cdef int64_t index = first_from(cells, cell)
+    return index < cells.size and cells.items[index] == cell

@@ -20,7 +20,8 @@ static inline float fg_float_of(uint32_t b) { float x; memcpy(&x, &b, 4); return
 #if defined(__GNUC__) && !defined(FASTGRID_PORTABLE)
 #define fg_trailing_zeros(word) __builtin_ctzll(word)
 #define fg_leading_zeros(word) __builtin_clzll(word)
-#define fg_prefetch(address) __builtin_prefetch(address)
+/* gcc drops a call to a function that only prefetches, as having no effect. */
+#define fg_prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
 #define fg_rarely(condition) __builtin_expect(!!(condition), 0)
 #else
 #if defined(_MSC_VER) && defined(_WIN64) && !defined(FASTGRID_PORTABLE)

@@ -80,6 +80,7 @@ FG_INLINE f64x4 fg_two_float_pairs(const float *low, const float *high) {
 FG_INLINE void fg_load_pairs(f64x4 *out, const double *a, const double *b, const double *c, const double *d) {
     fg_unzip(out, fg_two_pairs(a, c), fg_two_pairs(b, d));
 }
+#define fg_widen_lanes(a, b, c, d) _mm256_cvtps_pd(_mm_setr_ps(a, b, c, d))
 FG_INLINE void fg_widen_pairs(f64x4 *out, const float *a, const float *b, const float *c, const float *d) {
     fg_unzip(out, fg_two_float_pairs(a, c), fg_two_float_pairs(b, d));
 }
@@ -266,6 +267,7 @@ FG_INLINE void fg_unzip(f64x4 *out, f64x2 a, f64x2 b, f64x2 c, f64x2 d) {
     out[1].low = fg_half_seconds(a, b), out[1].high = fg_half_seconds(c, d);
 }
 #define fg_load_pairs(out, a, b, c, d) fg_unzip(out, fg_half_load(a), fg_half_load(b), fg_half_load(c), fg_half_load(d))
+#define fg_widen_lanes fg_lanes
 #define fg_widen_pairs(out, a, b, c, d) \
     fg_unzip(out, fg_half_widen_pair(a), fg_half_widen_pair(b), fg_half_widen_pair(c), fg_half_widen_pair(d))
 FG_INLINE void fg_store_pairs(double *a, double *b, double *c, double *d, f64x4 firsts, f64x4 seconds) {

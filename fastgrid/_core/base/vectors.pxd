@@ -11,6 +11,7 @@ cdef extern from "vectors.h" nogil:
 
     f64x4 splat "fg_splat"(double value)
     f64x4 from_lanes "fg_lanes"(double a, double b, double c, double d)
+    f64x4 widen_lanes "fg_widen_lanes"(float a, float b, float c, float d)
     f64x4 load "fg_load"(const double* at)
     f64x4 widen "fg_widen"(const float* at)
     f64x4 with_lane "fg_with_lane"(f64x4 vector, int constant_lane, f64x4 of_this)

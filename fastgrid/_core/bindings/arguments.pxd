@@ -11,3 +11,4 @@ cdef Heuristic read_heuristic(object name) except *
 cdef Options read_options(
     Algorithm algorithm, object heuristic, object greed, object max_cost, bint closest
 ) except *
+cdef object read_initial(object initial, object sources, int64_t rows, int64_t cols)

@@ -177,6 +177,29 @@ cdef Options read_options(
     return options
 
 
+cdef object read_initial(object initial, object sources, int64_t rows, int64_t cols):
+    """The cost with which each source begins, as a new float64 array."""
+    given = np.asanyarray(initial)
+    if given.dtype.kind not in "iuf":
+        raise TypeError(f"initial must hold numbers, not {reprlib.repr(initial)}")
+    if given.shape == (rows, cols):
+        given = given.ravel()[sources]
+    elif given.shape not in ((), sources.shape):
+        raise ValueError(
+            f"initial has shape {given.shape}; give one number, one for each of the "
+            f"{len(sources)} cells, or an array of the grid's shape, ({rows}, {cols})"
+        )
+    costs = np.empty(len(sources))
+    costs[:] = np.ma.filled(given.astype(np.float64, copy=False), INFINITY)
+    if not costs.min(initial=0) > -INFINITY:
+        index = np.argmin(costs > -INFINITY)
+        raise ValueError(
+            f"initial is {costs[index]} at {divmod(int(sources[index]), cols)}; give a finite "
+            "cost, or inf to leave that cell out"
+        )
+    return costs
+
+
 def flat_cells(cells, shape, role):
     """The flat indices of one cell or of many."""
     return read_cells(cells, shape[0], shape[1], role)

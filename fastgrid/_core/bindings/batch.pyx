@@ -15,7 +15,7 @@ from ..base.slices cimport raise_for, run_awhile, run_for
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport Graph, is_open
 from ..query.job cimport Job
-from ..query.options cimport ASTAR, Options, Query
+from ..query.options cimport ASTAR, Options, Query, between_cells
 from ..query.stages cimport begin, resume, slice_for
 from ..search.route cimport Route
 from .arguments cimport read_options
@@ -84,9 +84,7 @@ cdef class Batch:
         if share.next == share.end and not self.claim(share):
             return FINISHED
         if not share.in_query:
-            query = Query(
-                self.starts + share.next, 1, self.goals + share.next, 1, self.options, NULL
-            )
+            query = between_cells(self.starts + share.next, self.goals + share.next, self.options)
             status = begin(job, grid, &query)
         if status == RUNNING:
             status = resume(job, slice_for(job))

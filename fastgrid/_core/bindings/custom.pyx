@@ -6,7 +6,7 @@ from ..base.crew cimport heed_interrupts
 from ..base.slices cimport SLICE, raise_for, run_for
 from ..base.status cimport CALLBACK_FAILED, FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..estimates.dispatch cimport StoredEstimate
-from ..search.state cimport Entry, SearchState, reset_search, seed_sparse
+from ..search.state cimport Entry, SearchState, reset_search, seed_sparse, use_sparse
 from ..search.table cimport Table, fill_slots, resize_table, room_in
 from ..worlds.custom_loop cimport CustomWorld, advance
 from .workspace cimport Workspace
@@ -47,9 +47,8 @@ cdef class CustomSearch:
         """Begin afresh from this key, which becomes node 0."""
         reset_search(self.search)
         self.search.first_goal_wins = True
-        if not seed_sparse(self.search, key):
+        if not (use_sparse(self.search) and seed_sparse(self.search, key)):
             raise_for(NO_MEMORY)
-        self.search.table.nodes[0].remaining = 0
         return 0
 
     cdef Status expand(self, const Entry* entry) noexcept nogil:

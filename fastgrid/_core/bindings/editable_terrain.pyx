@@ -19,7 +19,7 @@ from ..grid.summary cimport summary_on_edit
 from ..grid.watch cimport needs_survey, start_watch, watch_on_edit
 from ..query.job cimport Job, expanded_by
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.options cimport ASTAR, Query, plain_options
+from ..query.options cimport ASTAR, Query, between_cells, plain_options
 from ..query.stages cimport begin
 from .arguments cimport read_cell
 from .guard cimport Guard
@@ -114,7 +114,7 @@ cdef class EditableTerrain(Terrain):
         """The regions' answer or, where they have none, a search's."""
         cdef int64_t first = read_cell(a, self.grid.rows, self.grid.cols, "a")
         cdef int64_t second = read_cell(b, self.grid.rows, self.grid.cols, "b")
-        cdef Query query = Query(&first, 1, &second, 1, plain_options(ASTAR), NULL)
+        cdef Query query = between_cells(&first, &second, plain_options(ASTAR))
         cdef Workspace workspace
         cdef bint found
         self.enter()

@@ -11,7 +11,8 @@ def field(
     role: str,
     max_cost: float,
     workers: int | None,
+    initial: object = 0,
     *,
     backwards: bool = False,
     with_moves: bool = False,
-) -> tuple[NDArray[np.float64], Any]: ...
+) -> tuple[NDArray[np.float64], Any, Any]: ...

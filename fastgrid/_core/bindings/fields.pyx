@@ -12,14 +12,14 @@ import numpy as np
 from ..base.buffers cimport Cells, data_of
 from ..base.heap cimport Heap
 from ..base.locks cimport lock, unlock
-from ..base.rounding cimport Limit, limit_of
+from ..base.rounding cimport Limit, limit_of, within
 from ..base.slices cimport SLICE, raise_for, run_awhile, run_to_end
 from ..base.status cimport FINISHED, NO_MEMORY, PAUSED, RUNNING, Status
 from ..grid.graph cimport is_open
 from ..grid.steps cimport has_seams
 from ..query.job cimport DONE, Job, write_field
 from ..query.kernels cimport Kernels, best_kernels
-from ..query.options cimport DIJKSTRA, Options, Query
+from ..query.options cimport DIJKSTRA, Options, Query, initial_cost
 from ..query.plateaus cimport Plateaus, cross_plateaus
 from ..query.stages cimport begin
 from ..query.strategy cimport STEPS, TILES
@@ -29,10 +29,10 @@ from ..query.stripes cimport (
 )
 from ..search.labels cimport move_to
 from ..worlds.tiles.flow cimport LEVEL
-from ..worlds.tiles.lanes cimport Lanes, free_lanes, init_lanes, new_lanes
+from ..worlds.tiles.lanes cimport Lanes, face_lanes, free_lanes, lanes_for
 from ..worlds.tiles.store cimport SIDE, TileStore
 from ..worlds.tiles.world cimport finish_rows
-from .arguments cimport is_one_cell, read_cell, read_cells, read_options
+from .arguments cimport is_one_cell, read_cell, read_cells, read_initial, read_options
 from .terrain cimport Terrain
 from .workspace cimport Workspace
 
@@ -48,8 +48,8 @@ cdef const Kernels* kernels = best_kernels()
 cdef object IDLE_SECONDS = 0.0001
 
 
-cdef Lanes* lanes_of_own() except NULL:
-    cdef Lanes* lanes = new_lanes()
+cdef Lanes* lanes_of_own(const Job* job) except NULL:
+    cdef Lanes* lanes = lanes_for(job.grid.moves, NULL)
     if lanes == NULL:
         raise_for(NO_MEMORY)
     return lanes
@@ -63,6 +63,8 @@ cdef class Field:
     cdef Stripes stripes
     cdef int64_t band  # rows, a whole number of tiles
     cdef int64_t level_cells
+    cdef double base  # labels cannot be negative, so the search counts from the least initial cost
+    cdef double max_cost
 
     cdef int search(self, int64_t workers) except -1:
         """Alone until the frontier is long enough to share."""
@@ -101,7 +103,7 @@ cdef class Field:
         return 0
 
     def sweep(self):
-        cdef Sweeper sweeper = Sweeper(&self.stripes, kernels, lanes_of_own(), 0)
+        cdef Sweeper sweeper = Sweeper(&self.stripes, kernels, lanes_of_own(self.job), 0)
         cdef Status status = RUNNING
         lock(self.stripes.lock)
         sweeper.number = self.stripes.threads
@@ -135,12 +137,12 @@ cdef class Field:
 
     def point_moves(self, int64_t top):
         cdef Job* job = self.job
-        cdef Lanes* lanes = lanes_of_own()
+        cdef Lanes* lanes = lanes_of_own(job)
         cdef const TileStore* tiles = &job.sides[0].tiling.tiles if job.method[0] == TILES else NULL
         cdef int64_t level = 0
         cdef int64_t row
         with nogil:
-            init_lanes(lanes, job.grid.moves, -1)
+            face_lanes(lanes, -1)
             for row from top <= row < min(top + self.band, job.grid.rows) by SIDE:
                 level += kernels.point_band(
                     lanes, &job.grid, tiles, job.query.field, self.moves, &job.leg.limit, row
@@ -148,16 +150,42 @@ cdef class Field:
         free_lanes(lanes)
         self.level_cells += level
 
+    def raise_costs(self, int64_t top):
+        cdef const Job* job = self.job
+        cdef double* costs = job.query.field
+        cdef double base = self.base, most = self.max_cost
+        cdef int64_t end = min(top + self.band, job.grid.rows)
+        cdef int64_t cell
+        with nogil:
+            for cell in range(top * job.grid.cols, end * job.grid.cols):
+                costs[cell] = min(costs[cell] + base, most if costs[cell] < INFINITY else INFINITY)
+
+    cdef int undo_base(self, const double* initial, int64_t workers) except -1:
+        """A source's own cost comes back without the rounding."""
+        cdef const Query* query = &self.job.query
+        cdef int64_t index, cell
+        self.in_bands(self.raise_costs, workers)
+        for index in range(query.start_count):
+            cell = query.starts[index]
+            if cell >= 0 and query.field[cell] == query.initial[index] + self.base:
+                query.field[cell] = initial[index] if initial[index] <= self.max_cost else INFINITY
+        return 0
+
     cdef int stop_at_goals(self) except -1:
+        """Those that are walls, or that lead on to another, become -1 among the starts."""
         cdef const Query* query = &self.job.query
         cdef Plateaus plateaus = Plateaus(
             &self.job.grid, query.field, self.moves, self.job.leg.limit, self.level_cells, 0,
             Cells(NULL, 0, 0), 0,
         )
         cdef int64_t index, goal
+        cdef double cost
         for index in range(query.start_count):
             goal = query.starts[index]
-            if query.field[goal] == 0:
+            cost = within(&plateaus.limit, initial_cost(query, index))
+            if not query.field[goal] == cost < INFINITY:
+                (<int64_t*>query.starts)[index] = -1
+            else:
                 plateaus.left -= self.moves[goal] == LEVEL
                 self.moves[goal] = self.job.grid.moves.count
         try:
@@ -176,30 +204,40 @@ cdef void copy_moves(const Job* job, int64_t first, int64_t end, uint16_t* moves
 
 
 def field(
-    Terrain terrain not None, cells, role, max_cost, workers, *, bint backwards=False,
+    Terrain terrain not None, cells, role, max_cost, workers, initial=0, *, bint backwards=False,
     bint with_moves=False,
 ):
-    """The cost from the nearest of `cells`, or to it if `backwards`, and the moves that lead there.
+    """The cost from the nearest of `cells`, or to it if `backwards`; the moves that lead there; and
+    the flat index of each of the cells, or -1 if no way ends at it.
 
-    The moves are None unless asked for. With n moves, an open cell that has none holds n, and a
-    wall n + 1.
+    The last two hold only if moves are asked for. With n moves, an open cell that has none holds n,
+    and a wall n + 1.
     """
     cdef int64_t rows = terrain.grid.rows
     cdef int64_t cols = terrain.grid.cols
     cdef Field work = Field()
     cdef Options options = read_options(DIJKSTRA, None, 1.0, max_cost, False)
+    cdef bint has_initial = type(initial) not in (int, float) or initial != 0
     cdef int64_t threads = 1
     cdef Status status
     options.backwards = backwards
     if workers is not None or rows * cols >= 2 * CELLS_FOR_A_THREAD:
         threads = max(min(count_workers(workers), rows * cols // CELLS_FOR_A_THREAD), 1)
-    cdef int64_t only_cell
-    cdef Query query = Query(&only_cell, 1, NULL, 0, options, NULL)
-    if is_one_cell(cells):
+    cdef int64_t only_cell = -1
+    cdef Query query = Query(&only_cell, 1, NULL, 0, options, NULL, NULL)
+    sources = None
+    if is_one_cell(cells) and not has_initial:
         only_cell = read_cell(cells, rows, cols, role)
     else:
         sources = read_cells(cells, rows, cols, role)
         query.starts, query.start_count = <const int64_t*>data_of(sources), len(sources)
+    if has_initial:
+        initial = from_base = read_initial(initial, sources, rows, cols)
+        work.base, work.max_cost = initial.min(initial=0), options.max_cost
+        if work.base < 0:
+            from_base = initial - work.base
+            query.options.max_cost -= work.base
+        query.initial = <const double*>data_of(from_base)
     costs = np.empty((rows, cols))
     moves = np.empty((rows, cols), np.uint16) if with_moves else None
     query.field = <double*>data_of(costs)
@@ -221,7 +259,9 @@ def field(
             if work.job.method[0] != STEPS:
                 work.in_bands(work.point_moves, threads)
             work.stop_at_goals()
+        if work.base < 0:
+            work.undo_base(<const double*>data_of(initial), threads)
     finally:
         terrain.leave()
     terrain.pool.give_back(work.workspace)
-    return costs, moves
+    return costs, moves, (only_cell,) if sources is None else sources

@@ -12,13 +12,13 @@ from ..base.status cimport CALLBACK_FAILED, NO_MEMORY, RUNNING, Status
 from ..estimates.distance cimport distance_to_boxes
 from ..grid.graph cimport Box, Metric, MoveSet, wrapped
 from ..grid.moves cimport MoveTable
-from ..grid.steps cimport has_corners, may_pass
+from ..grid.steps cimport crossed_cells, factor_of, has_corners, is_long, may_pass
 from ..search.labels cimport FLOODED, GOAL
 from ..search.proposals cimport reserve
 from ..search.route cimport Route, extend_route, reverse_route, start_route
-from ..search.state cimport Entry, propose_sparse
+from ..search.state cimport Entry, propose_sparse, seed_sparse
 from ..search.table cimport Node, intern
-from .arguments cimport read_cell, read_cells, read_heuristic
+from .arguments cimport read_cells, read_heuristic
 from .custom cimport CustomSearch
 from .path cimport adopt
 
@@ -90,6 +90,23 @@ cdef class ImplicitSearch(CustomSearch):
         cdef int64_t node = self.node_at(row, col)
         return self.search.labels.state[node] & BLOCKED != 0
 
+    cdef bint is_clear(
+        self, int64_t row, int64_t col, int move, int64_t to_row, int64_t to_col
+    ) except -1:
+        """Whether no wall between its ends bars a step."""
+        cdef const MoveSet* moves = self.moves
+        cdef int64_t[4] at = [row, col, to_row, to_col]
+        cdef bint meets_corner = has_corners(moves, move)
+        cdef int pair
+        for pair in range(moves.crossings[move].pairs if is_long(moves, move) else 0):
+            meets_corner = moves.crossings[move].meets_corner
+            crossed_cells(at, moves, row, col, move, pair, self.rows, self.cols)
+            if self.is_blocked(at[0], at[1]) or self.is_blocked(at[2], at[3]):
+                return False
+        return not meets_corner or may_pass(
+            moves, self.is_blocked(at[0], at[3]) + self.is_blocked(at[2], at[1])
+        )
+
     cdef double ask_cost(self, tuple source, tuple target, int move) except -1:
         cdef double length = self.moves.steps[move].length
         value = self.step_cost(source, target, move)
@@ -115,7 +132,7 @@ cdef class ImplicitSearch(CustomSearch):
         cdef int64_t row = key // self.cols
         cdef int64_t col = key - row * self.cols
         cdef int64_t to_row, to_col, node
-        cdef double cost
+        cdef double cost, factor
         cdef int move
         for move in range(moves.count):
             to_row = wrapped(row + moves.steps[move].drow, self.rows, moves.wrap_rows)
@@ -128,13 +145,15 @@ cdef class ImplicitSearch(CustomSearch):
                 self.search.labels.cost[node] >= self.search.labels.cost[parent]
             ):
                 continue
-            if has_corners(moves, move) and self.blocked is not None and not may_pass(
-                moves, self.is_blocked(row, to_col) + self.is_blocked(to_row, col)
-            ):
+            if self.blocked is not None and not self.is_clear(row, col, move, to_row, to_col):
+                continue
+            factor = factor_of(moves, move, row, col)
+            if factor == INFINITY:
                 continue
             cost = moves.steps[move].length
             if self.step_cost is not None:
                 cost = self.ask_cost((row, col), (to_row, to_col), move)
+            cost *= factor
             propose_sparse(self.search, parent, node, move, cost)
         return 0
 
@@ -151,16 +170,16 @@ cdef class ImplicitSearch(CustomSearch):
 
     cdef trace(self, MoveTable table):
         cdef const Node* nodes = self.search.table.nodes
-        cdef int64_t start = nodes[0].key
         cdef int64_t node = self.search.best_node
         cdef Route route
-        if not start_route(&route, start // self.cols, start % self.cols, self.search.best_cost):
+        if not start_route(&route, 0, 0, self.search.best_cost):
             raise_for(NO_MEMORY)
         route.expanded = self.search.expanded
-        while node != 0:
+        while node >= self.search.table.starts:
             if not extend_route(&route, nodes[node].move, 1):
                 raise_for(NO_MEMORY)
             node = nodes[node].parent
+        route.row, route.col = nodes[node].key // self.cols, nodes[node].key % self.cols
         reverse_route(&route)
         return adopt(&route, table, self.rows, self.cols)
 
@@ -171,9 +190,10 @@ def find_implicit(
 ):
     """The path, or None."""
     cdef ImplicitSearch world = ImplicitSearch()
-    cdef int64_t start_key = read_cell(start, rows, cols, "start")
     cdef int64_t node, index
     cdef Box* box
+    table.check_fits(rows, cols)
+    starts = list(dict.fromkeys(read_cells(start, rows, cols, "start").tolist()))
     goals = [divmod(key, cols) for key in read_cells(goal, rows, cols, "goal").tolist()]
     world.moves = &table.set
     world.rows, world.cols = rows, cols
@@ -191,9 +211,23 @@ def find_implicit(
     for index in range(world.box_count):
         box = &world.boxes[index]
         box.top, box.bottom, box.left, box.right = spans[index]
-    world.start(start_key)
-    if blocked is not None and blocked(divmod(start_key, cols)):
-        raise ValueError(f"start {divmod(start_key, cols)} is blocked; start on an open cell")
+    open_starts = [key for key in starts if blocked is None or not blocked(divmod(key, cols))]
+    if not starts:
+        raise ValueError("start has no cells; give one, or many")
+    if not open_starts:
+        others = ", as are the others" if len(starts) > 1 else ""
+        raise ValueError(
+            f"start {divmod(starts[0], cols)} is blocked{others}; start on an open cell"
+        )
+    world.start(open_starts[0])
+    for key in open_starts[1:]:
+        if not seed_sparse(world.search, key):
+            raise_for(NO_MEMORY)
+    for key in set(starts).difference(open_starts):
+        node = intern(&world.search.table, key)
+        if node < 0:
+            raise_for(NO_MEMORY)
+        world.search.labels.state[node] = BLOCKED
     reachable = False
     for row, col in goals:
         node = world.node_at(row, col)

@@ -70,7 +70,7 @@ cdef class Preparation:
         self.uniform_weight = (
             grid.summary.lowest if grid.summary.highest <= grid.summary.lowest else NAN
         )
-        self.both_ways = is_symmetric or grid.moves.two_way and (
+        self.both_ways = is_symmetric or grid.moves.is_symmetric and (
             self.uniform_weight == self.uniform_weight
         )
         # It is aligned, so that no cell's entries straddle cache lines.
@@ -143,7 +143,8 @@ cdef class Preparation:
         cdef Options options = plain_options(DIJKSTRA)
         options.backwards = not self.both_ways and lane % 2 == 1
         return Query(
-            self.source_cells + landmark * self.regions, self.regions, NULL, 0, options, field
+            self.source_cells + landmark * self.regions, self.regions, NULL, 0, options, field,
+            NULL,
         )
 
     cdef size_t size(self) except? 0:

@@ -19,5 +19,4 @@ def strategy_for(
     goal: object,
     algorithm: int = ...,
     greed: float = ...,
-    sliced: bool = ...,
 ) -> list[str]: ...

@@ -5,7 +5,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from ..base.buffers cimport Cells, data_of
 from ..base.slices cimport raise_for
-from ..query.options cimport ASTAR, DIJKSTRA, GREEDY, Algorithm, Options, Query
+from ..query.options cimport ASTAR, DIJKSTRA, GREEDY, Algorithm, Options, Query, between_cells
 from ..query.stages cimport begin
 from ..query.strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, NO_METHOD, STEPS, STEPS_AFTER_TILES, TILES,
@@ -28,12 +28,14 @@ def find(
     Terrain terrain not None, start, goal, Algorithm algorithm, heuristic, greed, max_cost,
     bint closest,
 ):
-    """The path from `start` to one goal or to the cheapest of many, or None."""
-    cdef int64_t start_cell = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
-    cdef int64_t goal_cell
+    """The cheapest path from any start to any goal, or None."""
+    cdef bint one_start = is_one_cell(start)
+    cdef int64_t start_cell, goal_cell
     cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
-    cdef Query query = Query(&start_cell, 1, &goal_cell, 1, options, NULL)
+    cdef Query query = between_cells(&start_cell, &goal_cell, options)
     cdef Workspace workspace
+    if one_start:
+        start_cell = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
     if is_one_cell(goal):
         goal_cell = read_cell(goal, terrain.grid.rows, terrain.grid.cols, "goal")
     else:
@@ -43,7 +45,11 @@ def find(
             query.goals = <const int64_t*>data_of(goals)
     terrain.enter()
     try:
-        terrain.check_start(start_cell, closest, "start")
+        if one_start:
+            terrain.check_start(start_cell, closest, "start")
+        else:
+            starts = terrain.open_starts(start)
+            query.starts, query.start_count = <const int64_t*>data_of(starts), len(starts)
         workspace = terrain.pool.take()
         raise_for(begin(workspace.job, &terrain.grid, &query))
         workspace.run(INT64_MAX)
@@ -66,7 +72,7 @@ def strategy_for(
     goals = read_cells(goal, rows, cols, "goal")
     cdef Cells targets = Cells(<int64_t*>data_of(goals), len(goals), 0)
     cdef int64_t first = -1 if start is None else read_cell(start, rows, cols, "start")
-    cdef Strategy strategy = choose_strategy(&terrain.grid, &options, first, &targets, NULL)
+    cdef Strategy strategy = choose_strategy(&terrain.grid, &options, first, 1, &targets, NULL)
     names = []
     while strategy.methods[len(names)] != NO_METHOD:
         names.append(METHODS[strategy.methods[len(names)]])

@@ -19,3 +19,4 @@ cdef class Terrain:
     cdef void leave(self) noexcept
     cdef int collect_waste(self, Job* job) except -1
     cdef int check_start(self, int64_t start, bint closest, str role) except -1
+    cdef object open_starts(self, object cells)

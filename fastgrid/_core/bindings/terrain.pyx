@@ -2,10 +2,13 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_ND, PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
+from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free, malloc
 
 import math
+
+import numpy as np
 
 from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
@@ -20,6 +23,7 @@ from ..grid.summary cimport summarise
 from ..grid.survey cimport Survey, start_survey
 from ..query.job cimport Job
 from ..query.kernels cimport Kernels, best_kernels
+from .arguments cimport read_cells
 from .workspace cimport Pool
 
 
@@ -91,6 +95,7 @@ cdef class Terrain:
             set_shape(&self.grid, view.shape[0], view.shape[1])
         finally:
             PyBuffer_Release(&view)
+        moves.check_fits(self.grid.rows, self.grid.cols)
         self.weights = weights
         self.moves = moves
         self.grid.moves = &moves.set
@@ -173,3 +178,16 @@ cdef class Terrain:
                     f"{message}, or pass closest=True to astar or dijkstra to step out of it"
                 )
         raise ValueError(message)
+
+    cdef object open_starts(self, object cells):
+        """Many starts as a query takes them."""
+        starts = np.unique(read_cells(cells, self.grid.rows, self.grid.cols, "start"))
+        if len(starts) == 0:
+            raise ValueError("start has no cells; give one, or many")
+        kept = starts[self.weights.ravel()[starts] < FLT_MAX]
+        if len(kept) == 0:
+            raise ValueError(
+                f"every start is a wall, such as {divmod(int(starts[0]), self.grid.cols)}; give an "
+                "open one, as fastgrid.nearest_open finds"
+            )
+        return kept

@@ -5,8 +5,9 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
+from ..base.buffers cimport Cells
 from ..base.platform cimport rarely
-from ..base.vectors cimport add, f64x4, greater, multiply, splat, subtract, without
+from ..base.vectors cimport add, f64x4, greater, multiply, splat, store, subtract, without
 from ..grid.graph cimport Graph, Metric
 from .distance cimport PlanarEstimate, init_planar, planar_distance
 from .general cimport measure_four
@@ -20,10 +21,10 @@ cdef struct BalancedEstimate:
 
 cdef inline void init_balanced(
     BalancedEstimate* forward, BalancedEstimate* backward, const Graph* grid, const Metric* metric,
-    int64_t start, const int64_t* goals, int64_t count,
+    const Cells* starts, const Cells* goals,
 ) noexcept nogil:
-    init_planar(&forward.ahead, grid, metric, goals, count)
-    init_planar(&forward.behind, grid, metric, &start, 1)
+    init_planar(&forward.ahead, grid, metric, goals.items, goals.size)
+    init_planar(&forward.behind, grid, metric, starts.items, starts.size)
     forward.metric = metric
     backward[0] = BalancedEstimate(forward.behind, forward.ahead, metric)
 
@@ -44,7 +45,7 @@ cdef inline f64x4 distances_to_box(
 ) noexcept nogil:
     rows = gaps_to_span(rows, box.row, box.half_height)
     cols = gaps_to_span(cols, box.col, box.half_width)
-    if rarely(metric.facets == 0):
+    if rarely(not 1 <= metric.facets <= 2):
         return measure_four(metric, rows, cols)
     return greater(
         add(multiply(rows, splat(box.per_row[0])), multiply(cols, splat(box.per_col[0]))),
@@ -59,3 +60,12 @@ cdef inline f64x4 balanced_distances(
         distances_to_box(&estimate.ahead, estimate.metric, rows, cols),
         distances_to_box(&estimate.behind, estimate.metric, rows, cols),
     ))
+
+
+cdef inline double balanced_as_in_tiles(
+    const BalancedEstimate* estimate, int64_t row, int64_t col
+) noexcept nogil:
+    """Cells do without an estimate under the metrics that are not planar."""
+    cdef double[4] lanes
+    store(lanes, balanced_distances(estimate, splat(row), splat(col)))
+    return lanes[0]

@@ -5,6 +5,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
+from ..base.buffers cimport Cells
 from ..base.vectors cimport (
     add, f64x4, greater, lesser, load, multiply, splat, square_root, store, subtract, without,
 )
@@ -119,15 +120,16 @@ cdef inline void end_points(GeneralEstimate* estimate) noexcept nogil:
 
 
 cdef inline void init_general(
-    GeneralEstimate* estimate, const Graph* grid, const Metric* metric, int64_t start,
-    const int64_t* goals, int64_t count,
+    GeneralEstimate* estimate, const Graph* grid, const Metric* metric, const Cells* starts,
+    const Cells* goals,
 ) noexcept nogil:
     cdef int64_t index
     estimate.grid, estimate.metric = grid, metric
     estimate.row_period = grid.rows if grid.moves.wrap_rows else INFINITY
     estimate.col_period = grid.cols if grid.moves.wrap_cols else INFINITY
-    estimate.starts, estimate.goals = box_round(grid, &start, 1), box_round(grid, goals, count)
+    estimate.starts = box_round(grid, starts.items, starts.size)
+    estimate.goals = box_round(grid, goals.items, goals.size)
     estimate.count, estimate.beyond, estimate.most_saved = 0, INFINITY, 0
-    for index in range(count):
-        add_point(estimate, 0, goals[index], 0)
+    for index in range(goals.size):
+        add_point(estimate, 0, goals.items[index], 0)
     end_points(estimate)

@@ -10,6 +10,7 @@ from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
+from ..base.buffers cimport Cells
 from ..base.vectors cimport add16, excess16, greatest16, lesser16, load16, splat16, u16x16
 from ..grid.graph cimport MOST_SHORTCUTS, Graph, Landmarks, Place, Shortcuts, Span, is_open
 from ..grid.landmark_table cimport (
@@ -23,7 +24,7 @@ from .general cimport GeneralEstimate
 cdef enum:
     MOST_TARGETS = 32  # for tiles, which choose among them once for a side
     FEW_TARGETS = 6  # for cells and jumps, which measure to each from every node
-    MOST_PAIRS = 4096  # of a goal and a shortcut, or the start; each is measured for every query
+    MOST_PAIRS = 4096  # of a goal and a shortcut, or a start; each is measured for every query
     EXPECTED_EXCESS = 5  # a route seldom costs more than the bound and one part in this many
 
 
@@ -50,9 +51,11 @@ cdef struct Outlook:
     double holds_up_to  # the estimate is admissible for routes that cost no more than this
 
 
-cdef inline bint landmarks_serve(const Landmarks* landmarks, int64_t goals) noexcept nogil:
+cdef inline bint landmarks_serve(
+    const Landmarks* landmarks, int64_t starts, int64_t goals
+) noexcept nogil:
     return landmarks != NULL and landmarks.is_ready and (
-        0 < goals * (1 + landmarks.shortcuts.count) <= MOST_PAIRS
+        goals > 0 and (starts + landmarks.shortcuts.count) * (goals + starts - 1) <= MOST_PAIRS
     )
 
 
@@ -142,7 +145,7 @@ cdef inline double expected_quanta(uint16_t bound, double known) noexcept nogil:
 
 
 cdef inline double set_units(
-    LandmarkEstimate* estimate, const Graph* grid, int64_t start, const int64_t* goals,
+    LandmarkEstimate* estimate, const Graph* grid, const Cells* starts, const int64_t* goals,
     int64_t count,
 ) noexcept nogil:
     """Returns what the ends add to a route's quanta.
@@ -151,6 +154,7 @@ cdef inline double set_units(
     last cell, less half a step on the first.
     """
     cdef float lightest = FLT_MAX
+    cdef float heaviest = 0
     cdef int64_t index
     estimate.grid, estimate.landmarks = grid, grid.landmarks
     estimate.quantum, estimate.end_share = grid.landmarks.quantum, grid.landmarks.end_share
@@ -160,20 +164,21 @@ cdef inline double set_units(
     for index in range(count):
         lightest = min(lightest, grid.weights[goals[index]])
     estimate.offset = estimate.end_share * lightest if is_open(lightest) else 0
-    if not is_open(grid.weights[start]):
-        return estimate.offset
-    return estimate.offset - estimate.end_share * grid.weights[start]
+    for index in range(starts.size):
+        if is_open(grid.weights[starts.items[index]]):
+            heaviest = max(heaviest, grid.weights[starts.items[index]])
+    return estimate.offset - estimate.end_share * heaviest
 
 
 cdef inline Outlook init_landmarks(
-    LandmarkEstimate* estimate, Targets* targets, const Graph* grid, int64_t start,
+    LandmarkEstimate* estimate, Targets* targets, const Graph* grid, const Cells* starts,
     const int64_t* goals, int64_t count, double known_cost,
 ) noexcept nogil:
     """All but the straight part. Routes are expected to cost little more than their bound, or else
     up to `known_cost`."""
     cdef const Landmarks* landmarks = grid.landmarks
     cdef const Shortcuts* shortcuts = landmarks.shortcuts
-    cdef double ends = set_units(estimate, grid, start, goals, count)
+    cdef double ends = set_units(estimate, grid, starts, goals, count)
     cdef double known = (known_cost - ends) / landmarks.quantum + 1
     cdef uint16_t[MOST_SHORTCUTS] from_start, to_goals
     cdef uint16_t[MOST_PAIRS] to_each
@@ -183,19 +188,23 @@ cdef inline Outlook init_landmarks(
     cdef double expected
     cdef uint16_t last_leg, by_way
     cdef Place origin, goal
-    cdef int64_t index
+    cdef int64_t index, start
     cdef int shortcut
-    place_cell(&origin, landmarks, grid, start)
-    for index in range(count):
-        place_cell(&goal, landmarks, grid, goals[index])
-        to_each[index] = quanta_apart(landmarks, grid, &origin, &goal)
-        direct = min(direct, to_each[index])
-    expected = expected_quanta(direct, known)
-
     for shortcut in range((shortcuts.count + 15) & -16):
         from_start[shortcut] = to_goals[shortcut] = NO_BOUND
-    for shortcut in range(shortcuts.count):
-        from_start[shortcut] = quanta_apart(landmarks, grid, &origin, &shortcuts.places[shortcut])
+    for index in range(count):
+        to_each[index] = NO_BOUND
+    for start in range(starts.size):
+        place_cell(&origin, landmarks, grid, starts.items[start])
+        for index in range(count):
+            place_cell(&goal, landmarks, grid, goals[index])
+            to_each[index] = min(to_each[index], quanta_apart(landmarks, grid, &origin, &goal))
+            direct = min(direct, to_each[index])
+        for shortcut in range(shortcuts.count):
+            by_way = quanta_apart(landmarks, grid, &origin, &shortcuts.places[shortcut])
+            from_start[shortcut] = min(from_start[shortcut], by_way)
+    expected = expected_quanta(direct, known)
+
     for shortcut in range(shortcuts.count):
         if from_start[shortcut] <= expected:
             lead_on(from_start, from_start[shortcut], shortcuts, shortcut)

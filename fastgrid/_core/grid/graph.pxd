@@ -12,7 +12,7 @@ cdef enum:
     MOST_SHORTCUTS = 128  # every query looks at each, and at each pair
     MOST_LISTED = 64  # of a map's cheap cells
 
-# The order of the steps of 4 and 8 moves.
+# The order of the compass moves.
 cdef enum:
     NORTH
     EAST
@@ -22,6 +22,8 @@ cdef enum:
     SOUTH_EAST
     SOUTH_WEST
     NORTH_WEST
+    FIRST_LONG  # the steps of 16 and 32 moves that cross other cells
+    MOST_COMPASS = 32
 
 cdef enum Heuristic:
     TIGHTEST
@@ -35,6 +37,25 @@ cdef struct Step:
     int64_t drow
     int64_t dcol
     double length
+    double least  # its length times its least factor
+
+# The cells that a long step crosses. They come in pairs, mirrored about its middle.
+cdef struct Crossing:
+    int pairs
+    int rows[2]  # of the first of each, from the step's start
+    int cols[2]
+    double shares[2]  # of the step's length, in each of the two,
+    double ends  # and in its first and last cells together
+    bint meets_corner  # between the two of its last pair
+
+# The factor of each step out of each cell; infinite where it is barred. A cell's lie together.
+cdef struct Factors:
+    const float* values  # NULL if there are none
+    int64_t rows  # 1 on an axis that is broadcast,
+    int64_t cols
+    int64_t per_move  # whose stride is 0
+    int64_t per_row
+    int64_t per_col
 
 # A lower bound on the length of any route across (|drow|, |dcol|): the greatest of some linear
 # functions or, with none, the Euclidean length under the first pair of factors.
@@ -46,22 +67,30 @@ cdef struct Metric:
 cdef struct MoveSet:
     const Step* steps  # `count` of them, and then one that stays put
     int count
-    int compass  # 4 or 8, or 0 for listed steps
-    int corner_walls  # how many walls a compass diagonal may pass
-    uint8_t lane_moves[8]  # the compass moves four at a time, by the cells they lead to
+    int compass  # 4, 8, 16 or 32, or 0 for listed steps
+    int corner_walls  # how many walls a compass step may pass at a corner
+    Crossing crossings[MOST_COMPASS]
+    Factors factors
+    bint has_bars  # some factor bars a step
+    bint is_intricate  # it has factors or long steps
+    uint8_t lane_moves[8]  # 4 or 8 moves, four at a time, by the cells they lead to
     uint8_t legal_lanes[256]  # from a bit for each of those that is open, one for each legal one
     double share_entered  # of a step's weight; the rest is that of the cell that it leaves
     bint wrap_rows
     bint wrap_cols
     double row_height
     double col_width
-    double shortest
+    double shortest  # of the steps' `least`
     double longest
+    double usual  # a short step's length times a common factor
+    double dearest  # no length times a factor is more, unless it is barred
     int64_t reach  # the most rows or columns that a step crosses
     bint whole_lengths
-    bint two_way  # every step has an opposite of the same length
-    bint is_mirrored  # compass moves whose lengths no flip of the map would change
-    bint suits_jumps  # mirrored, with a diagonal no shorter than a side and shorter than two
+    bint is_even  # a step has the same factor wherever it is not barred
+    bint two_way  # every legal step can be taken back,
+    bint is_symmetric  # with the same length and factor
+    bint is_mirrored  # compass moves with no factors, whose lengths no flip of the map would change
+    bint suits_jumps  # 4 or 8 such, with a diagonal no shorter than a side and shorter than two
     Metric metrics[5]  # by Heuristic
 
 # What the survey learns. Edits may loosen these, but never make a bound false.

@@ -45,7 +45,9 @@ cdef inline void label_cells(
     """Label these cells, given the earlier ones. Every entry starts as -1."""
     cdef const float* weights = grid.weights
     cdef int64_t cols = grid.cols
-    cdef bint by_edges = grid.moves.compass != 0 and joining_moves(grid.moves) == 4
+    cdef bint by_edges = (
+        grid.moves.compass != 0 and not grid.moves.has_bars and joining_moves(grid.moves) == 4
+    )
     cdef int64_t col = first % cols
     cdef int64_t root = -1  # of the cell on the left, when that is known
     cdef int64_t cell

@@ -12,7 +12,7 @@ from .graph cimport (
     gap_between, is_open, measure, row_of,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
-from .steps cimport cell_at, has_corners, landing, step_cost
+from .steps cimport cell_at, has_corners, has_long_steps, landing, step_cost
 
 
 cdef enum:
@@ -123,13 +123,27 @@ cdef inline double least_step(
 ) noexcept nogil:
     """What it costs at least to go between a shortcut's cell and one that is a move away."""
     cdef const MoveSet* moves = grid.moves
-    cdef double length = moves.steps[move].length
+    cdef double length = moves.steps[move].least
     cdef float first = grid.weights[cell]
     cdef float second = grid.weights[other] if is_open(grid.weights[other]) else 0
     return min(
         step_cost(length, first, second, moves.share_entered),
         step_cost(length, second, first, moves.share_entered),
     )
+
+
+cdef inline int64_t take_in_line(
+    Place* place, const Landmarks* landmarks, const Graph* grid, int64_t row, int64_t left,
+    int64_t right,
+) noexcept nogil:
+    """Some columns of a row, and those within a step of them. Returns how many."""
+    cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
+    cdef int64_t col, cell
+    for col in range(left - reach, right + reach + 1):
+        cell = cell_at(grid, row, col)
+        if cell >= 0:
+            place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
+    return right - left + 2 * reach + 1
 
 
 cdef inline void add_to_shortcuts(
@@ -141,12 +155,16 @@ cdef inline void add_to_shortcuts(
     cdef int index = shortcut_for(landmarks.shortcuts, row, col)
     cdef Place* place = &landmarks.shortcuts.places[index]
     cdef const Step* step
-    cdef int64_t other
+    cdef int64_t other, near_row
     cdef double away
     cdef int move, sense
     place.box = box_with(place.box, row, col)
+    if has_long_steps(grid.moves):  # one may cross it, or its corner, between any cells so near
+        for near_row in range(row - grid.moves.reach, row + grid.moves.reach + 1):
+            take_in_line(place, landmarks, grid, near_row, col, col)
+        return
     place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
-    for sense in range(1 if grid.moves.two_way else -1, 2, 2):
+    for sense in range(1 if grid.moves.is_symmetric else -1, 2, 2):
         for move in range(grid.moves.count):
             step = &grid.moves.steps[move]
             other = cell_at(grid, row + sense * step.drow, col + sense * step.dcol)
@@ -172,21 +190,15 @@ cdef inline int64_t take_in_row(
     const Landmarks* landmarks, const Graph* grid, int64_t row
 ) noexcept nogil:
     """Follow a change to a row of the table. Returns how many cells it read."""
-    cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
     cdef int64_t count = 0
     cdef Place* place
-    cdef int64_t index, col, cell
+    cdef int index
     for index in range(landmarks.shortcuts.count):
         place = &landmarks.shortcuts.places[index]
-        if reach < gap_between(
+        if grid.moves.reach >= gap_between(
             row, row, place.box.top, place.box.bottom, grid.rows, grid.moves.wrap_rows
         ):
-            continue
-        for col in range(place.box.left - reach, place.box.right + reach + 1):
-            cell = cell_at(grid, row, col)
-            if cell >= 0:
-                place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
-            count += 1
+            count += take_in_line(place, landmarks, grid, row, place.box.left, place.box.right)
     return count
 
 

@@ -14,7 +14,7 @@ from ..grid.steps cimport has_seams
 from ..search.state cimport Meeting
 from ..worlds.tiles.world cimport TileWorld, forget_keys
 from .launch cimport Leg, Side, init_straight_part, launch_handover, launch_tiles, metric_of
-from .options cimport ASTAR
+from .options cimport ASTAR, starts_of
 
 
 cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
@@ -23,17 +23,14 @@ cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
 
 
 cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexcept nogil:
-    cdef const int64_t* start = leg.query.starts
+    cdef Cells starts = starts_of(leg.query)
     cdef const Cells* goals = &leg.targets
     # Half a least step's margin, as the estimate's cheap cells can save a route half its cost.
     cdef double slack = 0.5 * (step_margin() - 1) * leg.strategy.scale * leg.grid.moves.shortest
     cdef TileWorld* world
     cdef int index
     meeting[0] = Meeting(INFINITY, -1)
-    init_balanced(
-        &sides[0].balanced, &sides[1].balanced, leg.grid, metric_of(leg), start[0], goals.items,
-        goals.size,
-    )
+    init_balanced(&sides[0].balanced, &sides[1].balanced, leg.grid, metric_of(leg), &starts, goals)
     for index in range(2):
         world = &sides[index].tile_world
         world.nudging = leg.strategy.free_steps
@@ -48,8 +45,9 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         init_straight_part(&sides[0], leg)
         sides[0].tile_world.landmarks = &sides[0].landmarks
         sides[1].tile_world.scale = 0
-    return launch_tiles(&sides[0], leg, 1, start, 1, origin_cost()) and launch_tiles(
-        &sides[1], leg, -1, goals.items, goals.size, origin_cost()
+    return (
+        launch_tiles(&sides[0], leg, 1, starts.items, starts.size, origin_cost())
+        and launch_tiles(&sides[1], leg, -1, goals.items, goals.size, origin_cost())
     )
 
 

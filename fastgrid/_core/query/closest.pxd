@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free, malloc
 
 from ..base.buffers cimport Cells, append, sort_cells
+from ..base.parabolas cimport Parabola, add_parabola
 from ..base.rounding cimport few_roundings
 from ..grid.graph cimport Box, Graph, gap, is_open, row_of, wrapped
 from ..search.labels cimport CHUNK, EXPANDED, Labels, decoded
@@ -13,13 +14,6 @@ from ..search.labels cimport CHUNK, EXPANDED, Labels, decoded
 cdef enum:
     MOST_CELLS_GUESSED = 1 << 19  # a few milliseconds, which cannot be interrupted
 
-
-# The squared distance down a column to one goal, and the row from which it is the least.
-cdef struct Parabola:
-    int64_t goal
-    double row
-    double height
-    double first_row
 
 cdef struct Nearest:
     int64_t cell
@@ -182,27 +176,15 @@ cdef inline Parabola parabola_for(
 cdef inline int64_t build_envelope(
     Nearest* nearest, const Graph* grid, const Cells* goals
 ) noexcept nogil:
-    """Which goal is nearest to each cell of the column. Returns how many are to any.
-
-    Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
-    """
-    cdef Parabola* envelope = nearest.envelope
+    """Which goal is nearest to each cell of the column. Returns how many are to any."""
     cdef Parabola new
     cdef int64_t count = 0
     cdef int64_t lap, line
     for lap in range(-grid.moves.wrap_rows, 1 + grid.moves.wrap_rows):
         for line in range(nearest.cursors.size):
             new = parabola_for(nearest, grid, goals, line)
-            new.row += lap * grid.rows
-            while count > 0:
-                new.first_row = 0.5 * (new.row + envelope[count - 1].row + (
-                    new.height - envelope[count - 1].height
-                ) / (new.row - envelope[count - 1].row))
-                if count == 1 or new.first_row > envelope[count - 1].first_row:
-                    break
-                count -= 1
-            envelope[count] = new
-            count += 1
+            new.position += lap * grid.rows
+            count = add_parabola(nearest.envelope, count, new)
     return count
 
 
@@ -220,9 +202,9 @@ cdef inline bint pick_nearest(
             if not labels.state[cell] & EXPANDED or is_surrounded(labels, grid, cell):
                 continue
             count = count or build_envelope(nearest, grid, goals)
-            while index + 1 < count and nearest.envelope[index + 1].first_row <= row:
+            while index + 1 < count and nearest.envelope[index + 1].first <= row:
                 index += 1
-            squared = squared_distance(grid, cell, nearest.envelope[index].goal)
+            squared = squared_distance(grid, cell, nearest.envelope[index].cell)
             if is_nearer(nearest.squared_distance, squared):
                 continue
             cost = decoded(labels.cost[cell])

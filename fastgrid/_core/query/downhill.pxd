@@ -8,11 +8,10 @@ from ..base.platform cimport rarely
 from ..base.rounding cimport origin_cost
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..grid.graph cimport Graph, Step, gap, is_open, row_of, wrapped
-from ..grid.steps cimport has_corners, landing, share_entered, step_cost
+from ..grid.steps cimport has_corners, landing, move_cost
 from ..search.labels cimport CHUNK, NO_MOVE, Labels, decoded, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
 from ..worlds.tiles.store cimport stored_cost
-from ..worlds.tiles.world cimport step_off_wall
 from .launch cimport TILE_WORLD, Side
 
 
@@ -34,12 +33,11 @@ cdef inline double cost_by(
     cdef double cost = cost_at(side, grid, earlier) if earlier[0] | earlier[1] >= 0 else INFINITY
     if not cost < below_cost:  # as for any wall
         return INFINITY
-    if grid.summary.has_walls and has_corners(grid.moves, move):
+    if grid.moves.is_intricate or grid.summary.has_walls and has_corners(grid.moves, move):
         if landing(grid, cell[0], cell[1], move, -sense) < 0:
             return INFINITY
-    return cost + step_cost(
-        step.length, grid.weights[earlier[0] * grid.cols + earlier[1]],
-        grid.weights[cell[0] * grid.cols + cell[1]], share_entered(grid.moves, sense),
+    return cost + move_cost(
+        grid, earlier[0] * grid.cols + earlier[1], move, sense, cell[0] * grid.cols + cell[1]
     )
 
 
@@ -77,6 +75,8 @@ cdef inline Status follow_side(
         recorded = recorded_move(side, grid, cell)
         cost = cost_at(side, grid, cell)
         if recorded == NO_MOVE and cost == origin_cost():
+            if sense > 0:
+                route.row, route.col = cell[0], cell[1]
             return FINISHED
         downhill = -1
         if recorded == NO_MOVE or move < 0:
@@ -95,10 +95,12 @@ cdef inline int move_off_wall(
 ) noexcept nogil:
     """The move from the route's start that accounts for a cell's cost, or -1."""
     cdef int64_t node = cell[0] * grid.cols + cell[1]
+    cdef int64_t wall = route.row * grid.cols + route.col
+    cdef bint is_near = gap(cell[0], route.row, grid.rows, True) <= grid.moves.reach
     cdef int move
-    for move in range(grid.moves.count if gap(cell[0], route.row, grid.rows, True) <= 1 else 0):
+    for move in range(grid.moves.count if is_near else 0):
         if landing(grid, route.row, route.col, move, 1) == node:
-            if origin_cost() + step_off_wall(grid, move, node) <= cost_at(side, grid, cell):
+            if origin_cost() + move_cost(grid, wall, move, 1, node) <= cost_at(side, grid, cell):
                 return move
     return -1
 
@@ -112,22 +114,18 @@ cdef inline int recorded_move(
         return NO_MOVE
     if side.world == TILE_WORLD and decoded(labels.cost[node]) != cost_at(side, grid, cell):
         return NO_MOVE
-    return move_to(labels, node)
+    return move_to(labels, node) if move_to(labels, node) < grid.moves.count else NO_MOVE
 
 
 cdef inline double price_route(const Route* route, const Graph* grid) noexcept nogil:
     """Summed from the start, as a search from there would."""
     cdef int64_t[2] cell = [route.row, route.col]
-    cdef float entered = grid.weights[route.row * grid.cols + route.col]
     cdef double cost = 0
-    cdef float left
-    cdef int64_t index
+    cdef int64_t index, left
     for index in range(route.steps):
+        left = cell[0] * grid.cols + cell[1]
         take_step(grid.moves, route.moves[index], 1, grid.rows, grid.cols, cell)
-        left, entered = entered, grid.weights[cell[0] * grid.cols + cell[1]]
-        cost += step_cost(
-            grid.moves.steps[route.moves[index]].length, left, entered, grid.moves.share_entered
-        )
+        cost += move_cost(grid, left, route.moves[index], 1, cell[0] * grid.cols + cell[1])
     return cost
 
 

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from ..base.buffers cimport Cells, append
+from ..base.buffers cimport Cells, append, is_among
 from ..grid.graph cimport Graph, gap, row_of
 from ..grid.steps cimport joining_moves, landing
 from ..search.labels cimport FLOODED, Labels, touch
@@ -22,9 +22,10 @@ cdef inline bint flood_cell(Labels* labels, Cells* stack, int64_t cell) noexcept
 
 
 cdef inline Enclosure flood_back(
-    Labels* labels, Cells* stack, const Graph* grid, int64_t start, int64_t budget
+    Labels* labels, Cells* stack, const Graph* grid, const Cells* starts, int64_t start,
+    int64_t budget,
 ) noexcept nogil:
-    """Spread from the cells on the stack, heading for the start so as to meet the search soon."""
+    """Spread from the cells on the stack, heading for one start so as to meet the search soon."""
     cdef int64_t start_row = row_of(grid, start)
     cdef int64_t start_col = start - start_row * grid.cols
     cdef int64_t cell, row, neighbour, neighbour_row, distance, least
@@ -36,7 +37,7 @@ cdef inline Enclosure flood_back(
         budget -= 1
         stack.size -= 1
         cell = stack.items[stack.size]
-        if labels.cost[cell] != 0 or cell == start:
+        if labels.cost[cell] != 0 or is_among(starts, cell):
             return CONNECTED
         row = row_of(grid, cell)
         least = -1

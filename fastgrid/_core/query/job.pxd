@@ -9,11 +9,11 @@ from ..grid.graph cimport Graph
 from ..search.labels cimport CHUNK, decoded
 from ..search.route cimport Route, drop_route
 from ..search.state cimport Meeting
-from ..worlds.tiles.lanes cimport Lanes, free_lanes
+from ..worlds.tiles.lanes cimport free_lanes, lanes_bytes
 from ..worlds.tiles.world cimport finish_rows
 from .closest cimport Nearest, free_nearest
 from .launch cimport TILE_WORLD, Leg, Side, free_side, side_bytes
-from .options cimport Query
+from .options cimport Query, is_field
 from .strategy cimport HANDBACK, JUMPS, TILES, Method
 
 
@@ -51,7 +51,7 @@ cdef struct Job:
 
 
 cdef inline bint has_both_ends(const Job* job) noexcept nogil:
-    return job.query.field == NULL and TILES <= job.method[0] <= HANDBACK
+    return not is_field(&job.query) and TILES <= job.method[0] <= HANDBACK
 
 
 cdef inline int64_t expanded_by(const Job* job) noexcept nogil:
@@ -100,7 +100,7 @@ cdef inline void write_field(const Job* job, int64_t top, int64_t end) noexcept 
 cdef inline size_t job_bytes(const Job* job) noexcept nogil:
     return sizeof(Job) + side_bytes(&job.sides[0]) + side_bytes(&job.sides[1]) + sizeof(int64_t) * (
         job.leg.targets.capacity + job.enclosure.capacity + job.explored.capacity
-    ) + sizeof(Lanes) * (job.leg.lanes != NULL)
+    ) + lanes_bytes(job.leg.lanes)
 
 
 cdef inline void free_job(Job* job) noexcept nogil:

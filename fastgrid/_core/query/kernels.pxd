@@ -3,6 +3,7 @@
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
+from ..base.buffers cimport Cells
 from ..base.platform cimport has_avx2
 from ..base.rounding cimport Limit
 from ..base.status cimport Status
@@ -31,7 +32,7 @@ cdef struct Kernels:
         int64_t end,
     ) noexcept nogil
     Outlook (*init_landmarks)(
-        LandmarkEstimate* estimate, Targets* targets, const Graph* grid, int64_t start,
+        LandmarkEstimate* estimate, Targets* targets, const Graph* grid, const Cells* starts,
         const int64_t* goals, int64_t count, double known_cost,
     ) noexcept nogil
 

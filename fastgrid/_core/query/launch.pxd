@@ -12,22 +12,25 @@ from ..estimates.distance cimport PlanarEstimate, box_round, init_planar, is_pla
 from ..estimates.general cimport GeneralEstimate, init_general
 from ..estimates.landmarks cimport LandmarkEstimate, Targets, keep_few_targets
 from ..grid.graph cimport Box, Graph, Metric, is_open
+from ..grid.steps cimport has_long_steps
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
 from ..search.labels cimport EXPANDED, GOAL, PENDING, free_dense, reserve_dense, touch, wipe_dense
 from ..search.proposals cimport propose, reserve
-from ..search.state cimport SearchState, free_search, reset_search, search_bytes, seed_sparse
+from ..search.state cimport (
+    SearchState, free_search, reset_search, search_bytes, seed_sparse, use_sparse,
+)
 from ..search.table cimport intern
-from ..worlds.cells cimport Stepping, init_stepping
+from ..worlds.cells cimport Stepping, has_quads, init_stepping
 from ..worlds.jumps cimport Jumping, free_jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
-from ..worlds.tiles.lanes cimport Lanes, new_lanes
+from ..worlds.tiles.lanes cimport Lanes, lanes_for
 from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
-    TileWorld, Tiling, first_credit, seed_beside_wall, seed_tile, start_tile_search,
-    work_of_cells,
+    TileWorld, Tiling, first_credit, key_seeds_by_cost, seed_beside_wall, seed_tile,
+    start_tile_search, work_of_cells,
 )
-from .options cimport DIJKSTRA, GREEDY, Options, Query
+from .options cimport DIJKSTRA, GREEDY, Options, Query, initial_cost, is_field, starts_of
 from .strategy cimport BALANCED, GENERAL, LANDMARKS, NO_ESTIMATE, PLANAR, EstimateKind, Strategy
 
 
@@ -63,6 +66,7 @@ cdef struct Leg:
     const Query* query
     Options options
     Cells targets
+    int64_t start  # the likely one
     bint landmarks_wait  # until a trial without them has failed
     Targets landmark_targets
     Strategy strategy
@@ -91,7 +95,7 @@ cdef inline void order_by_buckets(
 ) noexcept nogil:
     """They begin at this share of a small step, and are tuned from there."""
     search.scale = search.safe_scale = grid.summary.lowest
-    set_width(&search.frontier, share * grid.summary.small * grid.moves.shortest)
+    set_width(&search.frontier, share * grid.summary.small * grid.moves.usual)
     search.tuning = start_tuning(grid.rows * grid.cols)
 
 
@@ -133,13 +137,14 @@ cdef inline EstimateKind init_distance(Side* side, const Leg* leg, bint hasty) n
     """A point for each goal is slow, and only worth it where a search can dive or is hasty."""
     cdef const Metric* metric = metric_of(leg)
     cdef const Cells* targets = &leg.targets
+    cdef Cells starts = starts_of(leg.query)
     cdef bint chains = leg.strategy.chains_cheap_cells and not hasty
     init_planar(&side.planar, leg.grid, metric, targets.items, targets.size)
     if is_planar(leg.grid, metric) and not chains and (
         targets.size == 1 or not (hasty or leg.strategy.dives) or are_clustered(leg)
     ):
         return PLANAR
-    init_general(&side.general, leg.grid, metric, leg.query.starts[0], targets.items, targets.size)
+    init_general(&side.general, leg.grid, metric, &starts, targets)
     if chains:
         add_cheap_cells(&side.general, leg.grid)
     return GENERAL
@@ -169,11 +174,10 @@ cdef inline void init_estimate(Side* side, const Leg* leg) noexcept nogil:
 cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcept nogil:
     """Every route pays for a sole goal's cell, so a dear one need not hold up the search."""
     cdef SearchState* search = &side.search
+    cdef double share = grid.moves.share_entered / (3 if has_long_steps(grid.moves) else 1)
     search.watched_goal = goal
     if (side.estimate == PLANAR or side.estimate == GENERAL) and grid.weights[goal] > search.scale:
-        search.goal_surcharge = (
-            (grid.weights[goal] - search.scale) * grid.moves.share_entered * grid.moves.shortest
-        )
+        search.goal_surcharge = (grid.weights[goal] - search.scale) * share * grid.moves.shortest
 
 
 cdef inline void init_search(Side* side, const Leg* leg, bint hasty) noexcept nogil:
@@ -191,7 +195,7 @@ cdef inline bint use_cells(
     Side* side, const Leg* leg, bint backwards, bint huge_pages
 ) noexcept nogil:
     cdef const Graph* grid = leg.grid
-    if grid.moves.compass == 0 or leg.options.algorithm == GREEDY:  # it tries moves in order
+    if not has_quads(grid.moves) or leg.options.algorithm == GREEDY:  # it tries moves in order
         side.world = LISTED_STEPS
     else:
         side.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS
@@ -205,6 +209,7 @@ cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept n
     cdef SearchState* search = &side.search
     cdef const Query* query = leg.query
     cdef int64_t index
+    cdef double cost
     init_search(side, leg, hasty)
     if leg.targets.size == 1 and leg.strategy.steps > 0 and not hasty:
         watch_goal(side, leg.grid, leg.targets.items[0])
@@ -215,7 +220,8 @@ cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept n
         return False
     for index in range(query.start_count):
         if leg.options.closest or is_open(leg.grid.weights[query.starts[index]]):
-            propose(&search.proposals, query.starts[index], 0, 0, True)
+            cost = initial_cost(query, index)
+            propose(&search.proposals, query.starts[index], 0, cost, cost < INFINITY)
     for index in range(leg.targets.size):
         touch(search.labels, leg.targets.items[index])
         search.labels.state[leg.targets.items[index]] = GOAL
@@ -225,8 +231,11 @@ cdef inline bint launch_steps(Side* side, const Leg* leg, bint hasty) noexcept n
 cdef inline bint launch_jumps(Side* side, const Leg* leg) noexcept nogil:
     cdef int64_t index, node
     init_search(side, leg, False)
-    if not seed_sparse(&side.search, leg.query.starts[0]):
+    if not use_sparse(&side.search):
         return False
+    for index in range(leg.query.start_count):
+        if not seed_sparse(&side.search, leg.query.starts[index]):
+            return False
     side.world = FOUR_JUMPS if leg.grid.moves.compass == 4 else EIGHT_JUMPS
     for index in range(leg.targets.size):
         node = intern(&side.search.table, leg.targets.items[index])
@@ -247,7 +256,7 @@ cdef inline bint use_tiles(Side* side, const Leg* leg, int64_t cells_work) noexc
         return False
     if not start_tile_search(&side.search, &side.tiling):
         return False
-    if leg.query.field != NULL:
+    if is_field(leg.query):
         limit_cost(&side.search, leg)
     if side.tile_world.landmarks != NULL:
         side.search.batch_spread = 1.005  # the estimate is so close that the rest are seldom needed
@@ -262,20 +271,20 @@ cdef inline bint launch_tiles(
     cdef TileWorld* world = &side.tile_world
     cdef int64_t index
     wipe_dense(&search.dense)
-    side.tiling.earning = work_of_cells(&leg.grid.summary)
+    side.tiling.earning = work_of_cells(leg.grid)
     world.tiling = &side.tiling
     world.sense = sense
-    if leg.lanes == NULL:
-        leg.lanes = new_lanes()
-    world.lanes = leg.lanes
+    world.lanes = leg.lanes = lanes_for(leg.grid.moves, leg.lanes)
     if world.lanes == NULL or not use_tiles(side, leg, 0):
         return False
     for index in range(count):
         if is_open(leg.grid.weights[seeds[index]]):
-            if not seed_tile(search, world, seeds[index], origin):
+            if not seed_tile(search, world, seeds[index], origin + initial_cost(leg.query, index)):
                 return False
         elif leg.options.closest and not seed_beside_wall(search, world, seeds[index], origin):
             return False
+    if leg.query.initial != NULL:
+        key_seeds_by_cost(search, &side.tiling.tiles)
     return True
 
 
@@ -298,10 +307,10 @@ cdef inline bint launch_handover(Side* side, const Leg* leg, bint huge_pages) no
     side.estimate = BALANCED if side.tile_world.scale > 0 else NO_ESTIMATE
     if side.tile_world.landmarks != NULL:
         side.estimate = LANDMARKS
-    if leg.query.field != NULL:
+    if is_field(leg.query):
         limit_cost(search, leg)
     # A field's costs are to be those that tiles would have reached, to the bit.
-    if leg.query.field != NULL or leg.grid.moves.whole_lengths:
+    if is_field(leg.query) or leg.grid.moves.whole_lengths:
         search.margin = 1
     return use_cells(side, leg, side.tile_world.sense < 0, huge_pages)
 

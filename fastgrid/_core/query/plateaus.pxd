@@ -9,7 +9,7 @@ from ..base.rounding cimport Limit
 from ..base.slices cimport SLICE
 from ..base.status cimport FINISHED, NO_MEMORY, RUNNING, WEIGHTS_CHANGED, Status
 from ..grid.graph cimport Graph, row_of
-from ..grid.steps cimport landing, step_cost
+from ..grid.steps cimport landing, move_cost
 from ..worlds.tiles.flow cimport LEVEL
 
 
@@ -29,10 +29,9 @@ cdef inline bint leads_to(
 ) noexcept nogil:
     cdef const Graph* grid = plateaus.grid
     cdef double cost = plateaus.costs[cell]
-    return plateaus.costs[to] + step_cost(
-        grid.moves.steps[move].length, grid.weights[cell], grid.weights[to],
-        grid.moves.share_entered,
-    ) <= (plateaus.limit.allowed if cost == plateaus.limit.stated else cost)
+    return plateaus.costs[to] + move_cost(grid, cell, move, 1, to) <= (
+        plateaus.limit.allowed if cost == plateaus.limit.stated else cost
+    )
 
 
 cdef inline bint link_neighbours(Plateaus* plateaus, int64_t cell, int sense) noexcept nogil:

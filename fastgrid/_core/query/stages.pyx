@@ -31,10 +31,10 @@ from .kernels cimport Kernels, best_kernels
 from .launch cimport (
     Leg, Side, launch_field_tiles, launch_handback, launch_handover, launch_jumps, launch_steps,
 )
-from .options cimport DIJKSTRA, Options, Query
+from .options cimport DIJKSTRA, Options, Query, is_field, starts_of
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
-    Strategy, choose_strategy, dearest_proven, is_near, wants_landmarks,
+    Strategy, choose_strategy, dearest_proven, is_near, likely_start, wants_landmarks,
 )
 from .turns cimport next_turn, take_turn
 
@@ -70,7 +70,7 @@ cdef Status begin(Job* job, const Graph* grid, const Query* query) noexcept nogi
         if is_open(grid.weights[goal]) or goal == query.starts[0]:
             if not append(targets, goal):
                 return NO_MEMORY
-    if query.field == NULL and (targets.size == 0 or is_out_of_region(job)):
+    if not is_field(query) and (targets.size == 0 or is_out_of_region(job)):
         return seek_nearest(job, NULL, 0)
     return enter_stage(job, SEEKING_GOALS)
 
@@ -83,7 +83,7 @@ cdef bint is_out_of_region(const Job* job) noexcept nogil:
     cdef const int* regions = job.grid.regions
     cdef const Cells* targets = &job.leg.targets
     cdef int64_t index
-    if regions == NULL or job.query.options.closest:
+    if regions == NULL or job.query.options.closest or job.query.start_count > 1:
         return False
     for index in range(targets.size):
         if region_of(regions, targets.items[index]) == region_of(regions, job.query.starts[0]):
@@ -107,22 +107,31 @@ cdef Status enter_stage(Job* job, Stage stage) noexcept nogil:
 cdef Status plan_leg(Job* job, double known_cost, bint is_first) noexcept nogil:
     """For routes that cost about what is expected or, if it is more, up to `known_cost`."""
     cdef Leg* leg = &job.leg
-    cdef int64_t start = job.query.starts[0] if job.query.field == NULL else -1
-    cdef bint by_landmarks = wants_landmarks(&job.grid, &leg.options, start, &leg.targets)
+    cdef Cells starts = starts_of(&job.query)
+    cdef int64_t start = (
+        -1 if is_field(leg.query) else likely_start(leg.grid, &starts, &leg.targets)
+    )
+    cdef bint by_landmarks = wants_landmarks(
+        &job.grid, &leg.options, start, starts.size, &leg.targets
+    )
     cdef Outlook outlook
+    leg.start = start
     leg.landmarks_wait = by_landmarks and is_first and is_near(&job.grid, start, &leg.targets)
     by_landmarks &= not leg.landmarks_wait
     if by_landmarks:
         outlook = kernels.init_landmarks(
-            &job.sides[0].landmarks, &leg.landmark_targets, &job.grid, start, leg.targets.items,
+            &job.sides[0].landmarks, &leg.landmark_targets, &job.grid, &starts, leg.targets.items,
             leg.targets.size, known_cost,
         )
     leg.strategy = choose_strategy(
-        &job.grid, &leg.options, start, &leg.targets, &outlook if by_landmarks else NULL
+        &job.grid, &leg.options, start, starts.size, &leg.targets,
+        &outlook if by_landmarks else NULL,
     )
     if known_cost >= 0:
         leg.strategy.landmarks_hold_up_to = INFINITY
-    leg.limit = limit_of(leg.options.max_cost, leg.strategy.exact_sums)
+    leg.limit = limit_of(
+        leg.options.max_cost, leg.strategy.exact_sums and job.query.initial == NULL
+    )
     return use_method(job, &leg.strategy.methods[0])
 
 
@@ -176,7 +185,8 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
     """`end` is the node of a goal, or the cell where two sides have met."""
     cdef const SearchState* search = &job.sides[0].search
     cdef Route* route = &job.route
-    cdef int64_t start = job.query.starts[0]
+    cdef Cells starts = starts_of(&job.query)
+    cdef int64_t start = starts.items[0]
     cdef int64_t row = row_of(&job.grid, start)
     cdef Status status
     if end < 0:  # not even the start was reached: it has become a wall
@@ -196,7 +206,7 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
         elif job.method[0] == STEPS_AFTER_TILES:
             status = trace_sides(route, job.sides, &job.grid, end, False)
         else:
-            status = trace_steps(route, &search.dense, &job.grid, start, end)
+            status = trace_steps(route, &search.dense, &job.grid, &starts, end)
     if status == FINISHED and job.stage != PICKING_NEAREST and (
         route.cost > dearest_proven(&job.leg.strategy) * job.leg.options.greed
     ):
@@ -233,11 +243,11 @@ cdef Status use_method(Job* job, const Method* method) noexcept nogil:
         job.checkpoint = JUMP_INTERVAL
         had_memory = grid.jumps.storage != NULL or kernels.build_lines(grid)
         had_memory = had_memory and launch_jumps(side, &job.leg)
-    elif method[0] == TILES and job.query.field != NULL:
+    elif method[0] == TILES and is_field(&job.query):
         had_memory = launch_field_tiles(side, &job.leg)
     elif method[0] == TILES:
         had_memory = launch_both_ends(job.sides, &job.leg, &job.meeting)
-    elif method[0] == HANDOVER and job.query.field != NULL:
+    elif method[0] == HANDOVER and is_field(&job.query):
         had_memory = launch_handover(side, &job.leg, True)
     elif method[0] == HANDOVER:
         had_memory = hand_over_both_ends(job.sides, &job.leg, &job.meeting)
@@ -264,10 +274,13 @@ cdef Status look_for_enclosure(Job* job) noexcept nogil:
     """Flood back from the targets, for a small share of the effort since last time."""
     cdef const Graph* grid = &job.grid
     cdef Labels* labels = &job.sides[0].search.dense
+    cdef Cells starts = starts_of(&job.query)
     cdef int64_t spent = effort(job)
     cdef Enclosure enclosure
     cdef int64_t index
-    if job.flooded == NEVER or not (grid.summary.has_walls or grid.moves.compass == 0):
+    if job.flooded == NEVER or not (
+        grid.summary.has_walls or grid.moves.has_bars or grid.moves.compass == 0
+    ):
         return RUNNING
     if job.flooded == 0:
         if not reserve_dense(labels, grid.rows * grid.cols, grid.moves.count, False):
@@ -277,7 +290,7 @@ cdef Status look_for_enclosure(Job* job) noexcept nogil:
             if not flood_cell(labels, &job.enclosure, job.leg.targets.items[index]):
                 return NO_MEMORY
     enclosure = flood_back(
-        labels, &job.enclosure, grid, job.query.starts[0], (spent - job.flooded) // FLOOD_SHARE
+        labels, &job.enclosure, grid, &starts, job.leg.start, (spent - job.flooded) // FLOOD_SHARE
     )
     if enclosure == FLOOD_NO_MEMORY:
         return NO_MEMORY
@@ -355,7 +368,7 @@ cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:
     else:
         status = kernels.advance(side, allowed)
         budget[0] -= side.search.expanded - before
-    if status == FINISHED and job.query.field != NULL:
+    if status == FINISHED and is_field(&job.query):
         job.stage = DONE
     elif status == FINISHED and side.search.best_node >= 0:
         return found_route(job, side.search.best_node)

@@ -6,7 +6,10 @@ from libc.stdint cimport INT64_MAX, int64_t
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
 from ..estimates.landmarks cimport Outlook, landmarks_serve
-from ..grid.graph cimport MOST_LISTED, TIGHTEST, Graph, MoveSet, Summary, gap, is_open, row_of
+from ..grid.graph cimport (
+    MOST_LISTED, TIGHTEST, Graph, MoveSet, Summary, gap, is_open, measure, row_of,
+)
+from ..grid.steps cimport has_long_steps
 from ..worlds.tiles.store cimport SIDE
 from .options cimport ASTAR, GREEDY, Options
 
@@ -70,8 +73,28 @@ cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcep
     return rows + cols if grid.moves.compass == 4 else max(rows, cols)
 
 
+cdef inline int64_t nearest_of(const Graph* grid, const Cells* cells, int64_t cell) noexcept nogil:
+    cdef int64_t nearest = cells.items[0]
+    cdef int64_t least = INT64_MAX
+    cdef int64_t index, steps
+    for index in range(cells.size if cells.size > 1 else 0):
+        steps = steps_apart(grid, cell, cells.items[index])
+        if steps < least:
+            nearest, least = cells.items[index], steps
+    return nearest
+
+
+cdef inline int64_t likely_start(
+    const Graph* grid, const Cells* starts, const Cells* targets
+) noexcept nogil:
+    """One that is near a target; the nearest, if there is just one target."""
+    if starts.size == 1 or targets.size == 0:
+        return starts.items[0]
+    return nearest_of(grid, starts, nearest_of(grid, targets, starts.items[0]))
+
+
 cdef inline bint has_tiles(const Graph* grid) noexcept nogil:
-    return grid.moves.is_mirrored and min(grid.rows, grid.cols) >= NARROWEST_TILED
+    return grid.moves.compass != 0 and min(grid.rows, grid.cols) >= NARROWEST_TILED
 
 
 cdef inline void judge_costs(
@@ -80,8 +103,15 @@ cdef inline void judge_costs(
     cdef const Summary* summary = &grid.summary
     cdef const MoveSet* moves = grid.moves
     cdef double overestimate = summary.shortfall * moves.longest * limit_margin()
-    cdef double dearest_path = <double>summary.highest * moves.longest * grid.rows * grid.cols
-    cdef bint ties = options.algorithm == ASTAR and summary.ties_likely and summary.floor > 0
+    cdef double dearest_path = <double>summary.highest * moves.dearest * grid.rows * grid.cols
+    cdef bint ties = (
+        options.algorithm == ASTAR and summary.ties_likely and summary.floor * moves.shortest > 0
+        and moves.is_even
+    )
+    if has_long_steps(moves):  # many may cross one cell, but they all begin and end near it
+        overestimate = summary.cheap_cells * summary.floor * limit_margin() * measure(
+            &moves.metrics[<int>TIGHTEST], 2 * moves.reach, 2 * moves.reach
+        )
     if from_wall:  # that step is paid for by the cell that it enters alone
         overestimate *= 2 - moves.share_entered
     strategy.scale, strategy.overestimate = summary.lowest, 0
@@ -91,7 +121,7 @@ cdef inline void judge_costs(
         strategy.scale, strategy.overestimate = summary.floor, overestimate
     strategy.chains_cheap_cells = ties and 0 < grid.cheap.count <= MOST_LISTED and (
         moves.share_entered == 1 or not from_wall
-    )
+    ) and not has_long_steps(moves)
     strategy.dives = strategy.chains_cheap_cells or ties and strategy.scale == summary.floor
     # Every weight is a multiple of the least positive one's last bit, and a double has 29 more.
     strategy.exact_sums = moves.whole_lengths and (
@@ -101,30 +131,32 @@ cdef inline void judge_costs(
 
 
 cdef inline Strategy choose_strategy(
-    const Graph* grid, const Options* options, int64_t start, const Cells* targets,
-    const Outlook* outlook,
+    const Graph* grid, const Options* options, int64_t start, int64_t start_count,
+    const Cells* targets, const Outlook* outlook,
 ) noexcept nogil:
-    """`start` is -1 for a field. With no targets, the search covers all that it can reach.
+    """`start` is the likely one, or -1 for a field. With no targets, it covers all it can reach.
 
     `outlook` is that of the landmarks, or NULL.
     """
     cdef const Summary* summary = &grid.summary
-    cdef bint is_blank = summary.lowest == summary.highest and not summary.has_walls
+    cdef bint is_blank = (
+        summary.lowest == summary.highest and not summary.has_walls
+        and grid.moves.factors.values == NULL
+    )
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
-    cdef int64_t index, steps
+    cdef int64_t short_for_tiles = SHORT_FOR_TILES // (4 if has_long_steps(grid.moves) else 1)
     cdef bint jumps = (
         options.algorithm == ASTAR and grid.jumps.packed != NULL
-        and 0 < targets.size <= 16 + grid.rows * grid.cols // CELLS_FOR_A_GOAL
+        and 0 < targets.size <= 17 - start_count + grid.rows * grid.cols // CELLS_FOR_A_GOAL
     )
     cdef bint tiles = (
         options.algorithm != GREEDY and (start < 0 or targets.size > 0) and has_tiles(grid)
     )
-    strategy.steps = INT64_MAX if targets.size else 0
-    for index in range(targets.size):
-        steps = steps_apart(grid, start, targets.items[index])
-        if steps < strategy.steps:
-            strategy.nearest, strategy.steps = targets.items[index], steps
+    strategy.steps = 0
+    if targets.size:
+        strategy.nearest = nearest_of(grid, targets, start)
+        strategy.steps = steps_apart(grid, start, strategy.nearest)
     strategy.even_turns = False
     judge_costs(&strategy, grid, options, start >= 0 and not is_open(grid.weights[start]))
     strategy.uses_landmarks = outlook != NULL and not is_blank
@@ -132,13 +164,13 @@ cdef inline Strategy choose_strategy(
     strategy.one_ended = strategy.uses_landmarks and outlook.bound >= 0.92 * outlook.bound_before
     if strategy.uses_landmarks:
         strategy.landmarks_hold_up_to = outlook.holds_up_to
-        strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.shortest
+        strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.usual
 
     # Haste pays where greed lifts the estimate to the weights. The optimum keeps its promise too.
     strategy.haste = INT64_MAX
     if options.algorithm == GREEDY or (
         not (jumps or tiles and strategy.uses_landmarks) and options.greed >= 1.2
-        and options.greed * summary.lowest >= summary.large > 0
+        and options.greed * summary.lowest >= summary.large > 0 and grid.moves.is_even
     ):
         method = then(method, HASTY_STEPS)
         if tiles:  # a trap may cost it a fraction of what tiles would take
@@ -149,7 +181,7 @@ cdef inline Strategy choose_strategy(
             is_blank and not grid.is_private  # where it saves building the lines
         ):
             strategy.trial = 4 * strategy.steps + 8
-    elif tiles and start >= 0 and strategy.steps <= SHORT_FOR_TILES << strategy.uses_landmarks:
+    elif tiles and start >= 0 and strategy.steps <= short_for_tiles << strategy.uses_landmarks:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps
     elif tiles and start >= 0 and strategy.dives and summary.mostly_floor:
@@ -178,10 +210,11 @@ cdef inline bint is_near(const Graph* grid, int64_t start, const Cells* targets)
 
 
 cdef inline bint wants_landmarks(
-    const Graph* grid, const Options* options, int64_t start, const Cells* targets
+    const Graph* grid, const Options* options, int64_t start, int64_t start_count,
+    const Cells* targets,
 ) noexcept nogil:
     return (  # the potentials of a start that is now a wall could put it over a limit
-        landmarks_serve(grid.landmarks, targets.size) and options.algorithm == ASTAR
+        landmarks_serve(grid.landmarks, start_count, targets.size) and options.algorithm == ASTAR
         and options.heuristic == TIGHTEST
         and (grid.jumps.packed == NULL or grid.landmarks.shortcuts.count <= SHORTCUTS_FOR_JUMPS)
         and (is_open(grid.weights[start]) or options.max_cost == INFINITY)

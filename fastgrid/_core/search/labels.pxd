@@ -13,7 +13,7 @@ from ..base.platform cimport allocate_pages, bits_of, double_of, free_pages, rar
 cdef enum:
     MOVE_BITS = 4
     MOVE_MASK = 0x0F
-    NO_MOVE = 0x0F  # with compass moves: the cost came from a tile, which keeps no way back
+    NO_MOVE = 0xFFF  # the cost came from a tile, which keeps no way back
     PENDING = 0x10  # improved since it was last taken from the frontier
     EXPANDED = 0x20  # PENDING << 1
     GOAL = 0x40
@@ -25,7 +25,7 @@ cdef enum:
 cdef struct Labels:
     uint64_t* cost  # see encoded()
     uint8_t* state
-    uint8_t* high_move  # the rest of the move's index; only written with over 16 moves
+    uint8_t* high_move  # the rest of the move's index; only written with 16 moves or more
     bint many_moves
     uint8_t* is_dirty  # for each chunk
     uint32_t* dirty  # the chunks with anything in them
@@ -70,7 +70,7 @@ cdef inline bint reserve_dense(
     Labels* labels, int64_t cells, int move_count, bint huge_pages
 ) noexcept nogil:
     """Make clean labels large enough for a map."""
-    cdef bint many_moves = move_count > MOVE_MASK + 1
+    cdef bint many_moves = move_count > MOVE_MASK
     labels.many_moves = many_moves
     if cells <= labels.capacity and (labels.high_move != NULL or not many_moves):
         return True

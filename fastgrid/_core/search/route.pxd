@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint16_t
 from libc.stdlib cimport free
 
 from ..base.buffers cimport grown
-from ..grid.graph cimport MoveSet, Step, wrapped
+from ..grid.graph cimport Graph, MoveSet, Step, row_of, wrapped
 from ..grid.steps cimport has_seams
 
 
@@ -65,6 +65,11 @@ cdef inline bint extend_route(Route* route, int move, int64_t count) noexcept no
 cdef inline bint start_route(Route* route, int64_t row, int64_t col, double cost) noexcept nogil:
     route[0] = Route(NULL, 0, 0, row, col, cost, 0, True)
     return extend_route(route, 0, 0)
+
+
+cdef inline void set_start(Route* route, const Graph* grid, int64_t cell) noexcept nogil:
+    route.row = row_of(grid, cell)
+    route.col = cell - route.row * grid.cols
 
 
 cdef inline void reverse_route(Route* route) noexcept nogil:

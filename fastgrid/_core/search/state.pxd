@@ -91,13 +91,19 @@ cdef inline double least_key(const SearchState* search) noexcept nogil:
     return current_key(&search.frontier) if search.frontier.width > 0 else search.batch_key
 
 
-cdef inline bint seed_sparse(SearchState* search, uint64_t start) noexcept nogil:
-    """Use sparse labels, and start from this key."""
-    if not restart_table(&search.table) or not reserve(&search.proposals, 1):
-        return False
+cdef inline bint use_sparse(SearchState* search) noexcept nogil:
     search.labels = &search.table.labels
-    search.proposals.parent[0] = 0
-    propose(&search.proposals, intern(&search.table, start), 0, 0, True)
+    return restart_table(&search.table)
+
+
+cdef inline bint seed_sparse(SearchState* search, uint64_t start) noexcept nogil:
+    """Start from this key too. The starts come before any other node."""
+    cdef int64_t node = intern(&search.table, start)
+    if node < 0 or not reserve(&search.proposals, 1):
+        return False
+    search.table.starts, search.table.nodes[node].remaining = node + 1, 0
+    search.proposals.parent[search.proposals.count] = node
+    propose(&search.proposals, node, 0, 0, True)
     return True
 
 

@@ -14,13 +14,14 @@ cdef enum:
 cdef struct Node:
     uint64_t key
     double remaining  # the estimate, for worlds that supply their own
-    uint32_t parent  # node 0 is the start, and has none
+    uint32_t parent  # a start is its own
     uint32_t move
 
 cdef struct Table:
     Labels labels  # only `cost`, `state` and `capacity` are used
     Node* nodes
     int64_t size
+    int64_t starts  # how many nodes, from the first, are
     uint32_t* slots  # a node + 1, or 0; the first 2**bits are in use, at most a quarter full
     int bits
     int64_t slotted  # nodes that have a slot; all of them, whenever a key is looked up
@@ -79,7 +80,7 @@ cdef inline int64_t room_in(const Table* table) noexcept nogil:
 
 cdef inline bint restart_table(Table* table) noexcept nogil:
     """Empty it, in a time that does not depend on how large it has been."""
-    table.size = 0
+    table.size = table.starts = 0
     return resize_table(table, FIRST_TABLE_BITS)
 
 

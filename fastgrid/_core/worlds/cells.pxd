@@ -2,17 +2,19 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
+from ..base.buffers cimport Cells, is_among
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
-from ..grid.graph cimport Graph, Step, row_of
+from ..grid.graph cimport FIRST_LONG, Factors, Graph, MoveSet, Step, row_of
 from ..grid.steps cimport share_entered
 from ..search.labels cimport Labels, move_to
-from ..search.route cimport Route, drop_route, extend_route, reverse_route, take_step
+from ..search.route cimport Route, drop_route, extend_route, reverse_route, set_start, take_step
 from ..search.state cimport Meeting
 
 
 # Four of the compass moves.
 cdef struct Quad:
     double lengths[4]
+    int64_t factors[4]  # of each, from the first step's factor out of the cell in hand
     # For each set of lanes, their moves and how far these go, packed together.
     uint32_t kept_moves[16][4]
     uint32_t kept_offsets[16][4]
@@ -39,12 +41,20 @@ cdef struct EightSteps:
 cdef struct ListedSteps:
     Stepping stepping
 
+
+cdef inline bint has_quads(const MoveSet* moves) noexcept nogil:
+    return 0 < moves.compass <= FIRST_LONG
+
+
 cdef inline void init_stepping(
     Stepping* stepping, const Graph* grid, bint backwards, double margin
 ) noexcept nogil:
     cdef int64_t layout = 32 * grid.cols + 2 * grid.moves.compass + backwards
     cdef int reverse = 2 * backwards  # turns a move into its opposite
-    cdef int lane
+    cdef const Factors* factors = &grid.moves.factors
+    cdef const Step* step
+    cdef Quad* quad
+    cdef int lane, move
     stepping.grid = grid
     stepping.margin = margin
     stepping.opposite = NULL
@@ -52,9 +62,14 @@ cdef inline void init_stepping(
     stepping.share_entered = share_entered(grid.moves, stepping.sense)
     stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0
     stepping.column_angle = ~<uint64_t>0 // <uint64_t>grid.cols + 1
-    for lane in range(grid.moves.compass):
-        stepping.quads[lane >> 2].lengths[lane & 3] = (
-            grid.moves.steps[grid.moves.lane_moves[lane] ^ reverse].length
+    if not has_quads(grid.moves):
+        return
+    for lane in range(grid.moves.count):
+        move, quad = grid.moves.lane_moves[lane] ^ reverse, &stepping.quads[lane >> 2]
+        step = &grid.moves.steps[move]
+        quad.lengths[lane & 3] = step.length
+        quad.factors[lane & 3] = move * factors.per_move - backwards * (
+            step.drow * factors.per_row + step.dcol * factors.per_col
         )
     if layout != stepping.laid_out_for:
         stepping.laid_out_for = layout
@@ -77,11 +92,11 @@ cdef inline void pack_lanes(
 
 
 cdef inline Status trace_steps(
-    Route* route, const Labels* labels, const Graph* grid, int64_t start, int64_t end
+    Route* route, const Labels* labels, const Graph* grid, const Cells* starts, int64_t end
 ) noexcept nogil:
     cdef int64_t[2] cell = [row_of(grid, end), end - row_of(grid, end) * grid.cols]
     cdef int move
-    while end != start:
+    while not is_among(starts, end):
         if route.steps > grid.rows * grid.cols:
             drop_route(route)
             return WEIGHTS_CHANGED
@@ -90,5 +105,6 @@ cdef inline Status trace_steps(
             return NO_MEMORY
         take_step(grid.moves, move, -1, grid.rows, grid.cols, cell)
         end = cell[0] * grid.cols + cell[1]
+    set_start(route, grid, end)
     reverse_route(route)
     return FINISHED

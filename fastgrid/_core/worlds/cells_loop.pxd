@@ -1,4 +1,4 @@
-# The loop over cells. Any moves go one at a time; compass moves go four at a time.
+# The loop over cells. Any moves go one at a time; 4 or 8 moves go four at a time.
 
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
@@ -9,7 +9,7 @@ from ..base.platform cimport rarely
 from ..base.status cimport NO_MEMORY, RUNNING, Status
 from ..base.vectors cimport (
     add, below, f64x4, lane_bits, load, multiply, splat, store_kept, subtract_bits, widen,
-    with_lane,
+    widen_lanes, with_lane,
 )
 from ..estimates.balanced cimport BalancedEstimate
 from ..estimates.dispatch cimport (
@@ -19,7 +19,7 @@ from ..estimates.distance cimport PlanarEstimate
 from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
 from ..grid.graph cimport Graph, is_open, row_of
-from ..grid.steps cimport landing, step_cost, step_costs
+from ..grid.steps cimport factor_at, landing, move_cost, step_costs
 from ..search.labels cimport MOVE_BITS, Labels, decoded, improves, move_to, touch
 from ..search.proposals cimport Proposals, propose, reserve
 from ..search.state cimport Entry, Meeting, SearchState
@@ -37,9 +37,13 @@ cdef struct WholeShare:
 cdef struct AnyShare:
     char unused
 
+cdef struct Factored:
+    char unused
+
 ctypedef fused Share:
     WholeShare
     AnyShare
+    Factored
 
 cdef enum:
     ABREAST = 1
@@ -70,10 +74,7 @@ cdef inline void relax_anywhere(
     for move in range(grid.moves.count):
         neighbour = landing(grid, row, cell - row * grid.cols, move, stepping.sense)
         if neighbour >= 0:
-            step = step_cost(
-                grid.moves.steps[move].length, grid.weights[cell], grid.weights[neighbour],
-                stepping.share_entered,
-            )
+            step = move_cost(grid, cell, move, stepping.sense, neighbour)
             propose(
                 proposals, neighbour, move, cost + step,
                 improves(cost, step, stepping.margin, labels[neighbour]),
@@ -143,8 +144,18 @@ cdef inline void relax_quad(
     proposals.count += 0x4332322132212110ULL >> 4 * kept & 7  # how many bits it has
 
 
+cdef inline f64x4 lengths_of(const Quad* quad, const float* factors, Share* _share) noexcept nogil:
+    if Share is Factored:
+        return multiply(load(quad.lengths), widen_lanes(
+            factors[quad.factors[0]], factors[quad.factors[1]], factors[quad.factors[2]],
+            factors[quad.factors[3]],
+        ))
+    else:
+        return load(quad.lengths)
+
+
 cdef inline void relax_cells(
-    SearchState* search, CompassSteps* world, const Entry* entries, int count, Share* _share
+    SearchState* search, CompassSteps* world, const Entry* entries, int count, Share* kind
 ) noexcept nogil:
     cdef const Stepping* stepping = &world.stepping
     cdef double share = stepping.share_entered
@@ -161,7 +172,8 @@ cdef inline void relax_cells(
     cdef f64x4 left, first, second
     cdef uint64_t inner_cells = stepping.inner_cells
     cdef uint64_t column_angle = stepping.column_angle
-    cdef int64_t index, cell
+    cdef const float* factors = NULL
+    cdef int64_t index, cell, row
     cdef bint has_walls = stepping.grid.summary.has_walls
     cdef int lanes = 0xFF
     for index in range(count):
@@ -176,19 +188,22 @@ cdef inline void relax_cells(
             proposals.count = search.proposals.count
             continue
         left = splat(weights[cell])
+        if Share is Factored:
+            row = row_of(stepping.grid, cell)
+            factors = factor_at(&stepping.grid.moves.factors, 0, row, cell - row * cols)
         if CompassSteps is FourSteps:
             first = neighbours_of(weights + cell, cols, CROSS)
             if has_walls:
                 lanes = open_lanes(first)
-            first = step_costs(load(quads[0].lengths), left, first, share)
+            first = step_costs(lengths_of(quads, factors, kind), left, first, share)
             relax_quad(&proposals, labels + cell, cell, cols, CROSS, quads, lanes, first, margin)
         else:
             first = neighbours_of(weights + cell, cols, UPPER)
             second = neighbours_of(weights + cell, cols, LOWER)
             if has_walls:
                 lanes = legal_lanes[open_lanes(first) | open_lanes(second) << 4]
-            first = step_costs(load(quads[0].lengths), left, first, share)
-            second = step_costs(load(quads[1].lengths), left, second, share)
+            first = step_costs(lengths_of(quads, factors, kind), left, first, share)
+            second = step_costs(lengths_of(quads + 1, factors, kind), left, second, share)
             relax_quad(&proposals, labels + cell, cell, cols, UPPER, quads, lanes, first, margin)
             relax_quad(
                 &proposals, labels + cell, cell, cols, LOWER, quads + 1, lanes >> 4, second, margin
@@ -203,7 +218,9 @@ cdef inline bint relax_compass(
     cdef const Stepping* stepping = &world.stepping
     if not reserve(&search.proposals, count * 8):
         return False
-    if stepping.share_entered == 1:
+    if stepping.grid.moves.factors.values != NULL:
+        relax_cells(search, world, entries, count, <Factored*>NULL)
+    elif stepping.share_entered == 1:
         relax_cells(search, world, entries, count, <WholeShare*>NULL)
     else:
         relax_cells(search, world, entries, count, <AnyShare*>NULL)

@@ -20,7 +20,7 @@ from ..grid.graph cimport (
 )
 from ..grid.jump_bits cimport bit_at
 from ..grid.steps cimport landing, wraps
-from ..search.route cimport Route, drop_route, extend_route, reverse_route
+from ..search.route cimport Route, drop_route, extend_route, reverse_route, set_start
 from ..search.table cimport Table
 
 
@@ -175,7 +175,7 @@ cdef inline Status trace_jumps(
     cdef int64_t to_cell, from_cell, drow, dcol, rows, cols, swept, ran
     cdef int sweep_move, run_move
     cdef Status status
-    while node != 0:
+    while node >= table.starts:
         if route.steps > grid.rows * grid.cols:
             drop_route(route)
             return WEIGHTS_CHANGED
@@ -204,5 +204,6 @@ cdef inline Status trace_jumps(
             ran = max(rows, cols) - swept
         if not (extend_route(route, run_move, ran) and extend_route(route, sweep_move, swept)):
             return NO_MEMORY
+    set_start(route, grid, table.nodes[node].key)
     reverse_route(route)
     return FINISHED

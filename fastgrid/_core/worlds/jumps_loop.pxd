@@ -320,9 +320,10 @@ cdef inline int ways_on(
     cdef const Lines* lines = &jumping.rows.lines
     cdef int64_t bit = bit_at(lines, row, col)
     cdef int move = entry.state & MOVE_MASK & ~ROUND_BENDS
-    cdef bint is_border = entry.node == 0 and not is_set(lines.open, bit)
+    cdef bint is_start = entry.node < search.table.starts
+    cdef bint is_border = is_start and not is_set(lines.open, bit)
     cdef int even = (1 << moves) - 1
-    if Ground is WallsOnly and entry.node != 0:
+    if Ground is WallsOnly and not is_start:
         return headings(lines, bit, move, moves, False)
     if jumping.has_borders:
         stand_on(jumping, jumping.grid.weights[row * jumping.grid.cols + col])
@@ -330,7 +331,7 @@ cdef inline int ways_on(
     if is_border:
         even = step_off_border(search, jumping, entry, row, col)
     # Leaving moves out rests on a detour's being dearer, which rounding may hide.
-    if entry.node == 0 or rarely(
+    if is_start or rarely(
         jumping.grid.moves.shortest * jumping.weight
         <= tie_share() * decoded(search.labels.cost[entry.node])
     ):

@@ -12,10 +12,14 @@ from ...base.vectors cimport (
     below, both, either, equal, f64x4, load, not_below, select, splat, store, subtract_bits,
 )
 from ...grid.graph cimport (
-    EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, is_open,
+    EAST, FIRST_LONG, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph,
+    is_open,
 )
-from .lanes cimport ABREAST, ACROSS, DOWN, Lanes, Placement, total_of
-from .loading cimport arrival, load_array, price_steps
+from .lanes cimport (
+    ABREAST, ACROSS, DOWN, Lanes, LongStep, Placement, cell_in_lanes, offset_of, total_of,
+)
+from .loading cimport load_map
+from .pricing cimport arrival, long_arrival, price_steps
 from .store cimport SIDE, TileStore, tile_at
 from .sweep cimport nudged
 
@@ -43,12 +47,31 @@ cdef inline f64x4 spread(uint64_t move) noexcept nogil:
     return splat(double_of(move * 0x0001000100010001ULL))
 
 
+cdef inline f64x4 prefer(
+    int move, f64x4 beyond, f64x4 by_move, f64x4 cost, f64x4 most, f64x4 chosen
+) noexcept nogil:
+    """The move, where it leads down and accounts for the cost."""
+    return select(both(below(beyond, cost), below(by_move, most)), spread(move), chosen)
+
+
 cdef inline f64x4 try_move(
     const Lanes* lanes, int at, f64x4 cost, f64x4 most, f64x4 chosen, int move, int drow, int dcol
 ) noexcept nogil:
-    cdef f64x4 leads_down = below(load(&lanes.costs[at + drow * DOWN + dcol * ACROSS]), cost)
-    cdef f64x4 is_tight = below(arrival(lanes, at, drow, dcol), most)
-    return select(both(leads_down, is_tight), spread(move), chosen)
+    cdef f64x4 beyond = load(&lanes.costs[at + drow * DOWN + dcol * ACROSS])
+    return prefer(move, beyond, arrival(lanes, at, drow, dcol), cost, most, chosen)
+
+
+cdef inline f64x4 try_long_moves(
+    const Lanes* lanes, int at, f64x4 cost, f64x4 most, f64x4 chosen
+) noexcept nogil:
+    cdef LongStep step
+    cdef f64x4 beyond
+    cdef int move
+    for move in range(FIRST_LONG, lanes.moves.count):
+        step = LongStep(offset_of(&lanes.moves.steps[move]), lanes.costs_out[move])
+        beyond = load(&lanes.costs[at + step.offset])
+        chosen = prefer(move, beyond, long_arrival(lanes, at, &step), cost, most, chosen)
+    return chosen
 
 
 cdef inline f64x4 best_move(const Lanes* lanes, int at, const Limit* limit) noexcept nogil:
@@ -57,6 +80,8 @@ cdef inline f64x4 best_move(const Lanes* lanes, int at, const Limit* limit) noex
     cdef f64x4 most = nudged(select(equal(cost, splat(limit.stated)), splat(limit.allowed), cost))
     cdef f64x4 chosen = select(equal(cost, cost), spread(stay), spread(stay + 1))
     chosen = either(below(cost, splat(INFINITY)), chosen)  # LEVEL
+    if lanes.long_count:
+        chosen = try_long_moves(lanes, at, cost, most, chosen)
     if lanes.diagonals:
         chosen = try_move(lanes, at, cost, most, chosen, NORTH_WEST, -1, -1)
         chosen = try_move(lanes, at, cost, most, chosen, SOUTH_WEST, 1, -1)
@@ -80,15 +105,13 @@ cdef inline int64_t point_tiles(
     cdef f64x4 level = splat(0)
     cdef int64_t row, group, quarter, lane, width
     cdef uint16_t* out
-    load_array(lanes.costs, lanes, costs, grid, places)
+    load_map(lanes.costs, lanes, costs, grid, places)
     price_steps(lanes, grid, places)
     for row in range(SIDE):
         for group in range(GROUPS):
             four = splat(0)
             for quarter in range(4):
-                chosen = best_move(
-                    lanes, (row + 1) * DOWN + (4 * group + quarter + 1) * ACROSS, limit
-                )
+                chosen = best_move(lanes, cell_in_lanes(row, 4 * group + quarter), limit)
                 memcpy(&mask, &quarters[3 - quarter], sizeof(double))
                 four = either(both(chosen, splat(mask)), four)
                 level = subtract_bits(level, not_below(chosen, splat(1)))  # only LEVEL is NaN

@@ -2,13 +2,13 @@
 #
 # Cells keep their labels while tiles go on. A cell's way back holds for as long as its cost does.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
-from libc.string cimport memset
+from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
-from ...estimates.balanced cimport balanced_distance
+from ...estimates.balanced cimport balanced_as_in_tiles
 from ...grid.graph cimport Graph, row_of
 from ...search.labels cimport (
-    CHUNK, EXPANDED, MOVE_MASK, NO_MOVE, PENDING, Labels, decoded, encoded, touch,
+    CHUNK, EXPANDED, MOVE_BITS, MOVE_MASK, NO_MOVE, PENDING, Labels, decoded, encoded, move_to,
+    touch,
 )
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport SearchState
@@ -39,7 +39,8 @@ cdef inline bint pour_newest(SearchState* search, TileStore* tiles) noexcept nog
     cdef uint64_t* labels
     cdef uint8_t* states
     cdef const double* costs
-    cdef uint8_t[SIDE] ways
+    cdef int64_t rim = grid.moves.reach
+    cdef uint16_t[SIDE] ways
     cdef int64_t row, col, first, last
     cdef uint64_t label
     cdef bint was_used
@@ -53,16 +54,18 @@ cdef inline bint pour_newest(SearchState* search, TileStore* tiles) noexcept nog
         was_used = search.dense.is_dirty[first // CHUNK] | search.dense.is_dirty[last // CHUNK]
         touch(&search.dense, first)
         touch(&search.dense, last)
-        if was_used:
-            for col in range(width):
-                ways[col] = states[col] & MOVE_MASK | NO_MOVE * (labels[col] != encoded(costs[col]))
-        else:  # a new page that is read before it is written faults twice
-            memset(ways, NO_MOVE, SIDE)
+        for col in range(SIDE):
+            ways[col] = NO_MOVE
+        for col in range(width if was_used else 0):  # a new page that is read first faults twice
+            if labels[col] == encoded(costs[col]):
+                ways[col] = move_to(&search.dense, first + col)
         for col in range(width):
             label = labels[col] = encoded(costs[col])
-            states[col] = (EXPANDED | ways[col]) & -<int64_t>label >> 63  # with no branch
+            states[col] = (EXPANDED | ways[col] & MOVE_MASK) & -<int64_t>label >> 63  # no branch
+        for col in range(width if search.dense.many_moves else 0):
+            search.dense.high_move[first + col] = ways[col] >> MOVE_BITS
         for col in range(width if tile.on_frontier else 0):
-            if row % (SIDE - 1) == 0 or col % (SIDE - 1) == 0 or tile.is_unsettled:
+            if tile.is_unsettled or not (rim <= row < SIDE - rim and rim <= col < SIDE - rim):
                 propose(&search.proposals, first + col, ways[col], costs[col], labels[col] != 0)
                 labels[col] = states[col] = 0
     forget_newest(tiles)
@@ -113,7 +116,9 @@ cdef inline bint pour_chunk_back(
             for cell in range(first, end):
                 key = decoded(labels[cell])
                 if is_balanced(world):
-                    key += world.scale * balanced_distance(world.estimate, cell)
+                    key += world.scale * balanced_as_in_tiles(
+                        world.estimate, row, col + cell - first
+                    )
                 propose(&search.proposals, node, 0, max(key, 0.0), states[cell] & PENDING != 0)
         first = end
     return True

@@ -9,8 +9,8 @@ from ...estimates.balanced cimport BalancedEstimate, distances_to_box
 from ...estimates.landmarks cimport LandmarkEstimate, target_for
 from ...grid.graph cimport Graph, Span, is_open
 from ...grid.landmark_table cimport empty_span, potentials, quanta_from_cell, take_in_any
-from .lanes cimport ABREAST, ACROSS, DOWN, Placement
-from .loading cimport first_of_part, from_tile_edge, has_rim_inside
+from .lanes cimport ABREAST, ACROSS, DOWN, Placement, RimLine, cell_in_lanes
+from .loading cimport from_tile_edge, has_rim_inside
 from .store cimport SIDE
 from .world cimport TileWorld
 
@@ -50,10 +50,10 @@ cdef inline void look_up_line(
 
 
 cdef inline void look_up_rim(
-    const LandmarkEstimate* estimate, const Placement* places, int lanes, int drow, int dcol,
+    const LandmarkEstimate* estimate, const Placement* places, int lanes, RimLine line,
     double* quanta,
 ) noexcept nogil:
-    """Along one side or corner of the rim, for the lanes that have a bit."""
+    """For the lanes that have a bit."""
     cdef const Graph* grid = estimate.grid
     cdef const Placement* place
     cdef int64_t row, col, count, stride, way
@@ -62,12 +62,12 @@ cdef inline void look_up_rim(
         lane = trailing_zeros(lanes)
         lanes &= lanes - 1
         place = &places[lane]
-        row = place.top + (from_tile_edge(first_of_part(drow), place.down) if drow else 0)
-        col = place.left + (from_tile_edge(first_of_part(dcol), place.across) if dcol else 0)
+        row = place.top + (0 if line.down else from_tile_edge(line.row, place.down))
+        col = place.left + (0 if line.across else from_tile_edge(line.col, place.across))
         count, stride, way = 1, 0, 1
-        if drow == 0:
+        if line.down:
             count, stride, way = min(SIDE, grid.rows - row), grid.cols, place.down
-        elif dcol == 0:
+        elif line.across:
             count, stride, way = min(SIDE, grid.cols - col), 1, place.across
         look_up_line(
             estimate, row * grid.cols + col, stride, count,
@@ -77,22 +77,22 @@ cdef inline void look_up_rim(
 
 cdef inline f64x4 least_by_landmarks(
     const TileWorld* world, const Placement* places, const f64x4* frame, const f64x4* costs,
-    int lanes, int drow, int dcol,
+    int lanes, RimLine line,
 ) noexcept nogil:
-    """The least key along one side or corner of the rim, whose cells have these costs."""
+    """The least key along a line whose cells have these costs."""
     cdef const LandmarkEstimate* estimate = world.landmarks
     cdef BalancedEstimate distance = world.estimate[0]
     cdef const double* weights = world.lanes.weights
-    cdef f64x4 rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
-    cdef f64x4 cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
-    cdef f64x4 down = frame[2] if drow == 0 else splat(0)
-    cdef f64x4 across = frame[3] if dcol == 0 else splat(0)
+    cdef f64x4 rows = add(frame[0], multiply(frame[2], splat(line.row)))
+    cdef f64x4 cols = add(frame[1], multiply(frame[3], splat(line.col)))
+    cdef f64x4 down = frame[2] if line.down else splat(0)
+    cdef f64x4 across = frame[3] if line.across else splat(0)
     cdef f64x4 least = splat(INFINITY)
     cdef f64x4 bound, straight
     cdef int index
-    look_up_rim(estimate, places, lanes, drow, dcol, world.lanes.quanta)
-    weights += first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
-    for index in range(1 if drow and dcol else SIDE):
+    look_up_rim(estimate, places, lanes, line, world.lanes.quanta)
+    weights += cell_in_lanes(line.row, line.col)
+    for index in range(SIDE if line.down or line.across else 1):
         bound = multiply(load(&world.lanes.quanta[ABREAST * index]), splat(estimate.quantum))
         bound = subtract(
             add(bound, splat(estimate.offset)), multiply(load(weights), splat(estimate.end_share))
@@ -101,5 +101,5 @@ cdef inline f64x4 least_by_landmarks(
         bound = greater(bound, multiply(splat(world.scale), straight))
         least = lesser(add(costs[index], bound), least)
         rows, cols = add(rows, down), add(cols, across)
-        weights += DOWN if drow == 0 else ACROSS
+        weights += DOWN if line.down else ACROSS
     return least

@@ -1,7 +1,8 @@
-# Four tiles side by side, each in its own lane of a vector, with a rim of one cell all round.
+# Four tiles side by side, each in its own lane of a vector, with a rim as wide as a step is long.
 #
 # Lanes never depend on each other, so the work on them has no branches. A wall's cost is NaN here:
-# `lesser` then neither takes a step from it nor lets one into it.
+# `lesser` then neither takes a step from it nor lets one into it. Rows and columns are counted from
+# the tile's first cell, so those of the near rim are negative.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
@@ -9,19 +10,19 @@ from libc.stdlib cimport calloc, free
 
 from ...base.platform cimport bits_of
 from ...base.vectors cimport f64x4, store
-from ...grid.graph cimport MoveSet, Step
-from ...grid.steps cimport share_entered
+from ...grid.graph cimport FIRST_LONG, MOST_COMPASS, MoveSet, Step
 from .store cimport SIDE
 
 
 cdef enum:
     ABREAST = 4
-    SPAN = SIDE + 2
+    WIDEST_RIM = 3
+    SPAN = SIDE + 2 * WIDEST_RIM
     ACROSS = ABREAST  # doubles from one cell to the next in its row,
     DOWN = SPAN * ABREAST  # and in its column
-    PLANE = SPAN * DOWN
-    PADDED_PLANE = PLANE + 2 * DOWN  # a step's cost may be worked out from beyond the rim
-    MOST_PLANES = 4
+    ORIGIN = WIDEST_RIM * (DOWN + ACROSS)  # the tile's first cell
+    PLANE = SPAN * DOWN + 2 * ACROSS  # an odd number of cache lines, so that planes fall apart
+    MOST_LONG = (MOST_COMPASS - FIRST_LONG) >> 1  # from the rows on one side
 
 
 # A tile in a lane, which may be mirrored so that the search comes from its top left.
@@ -31,37 +32,64 @@ cdef struct Placement:
     int64_t down  # 1, or -1 if it is mirrored
     int64_t across
 
+# The costs of one move out of each cell or, if `move` is -1, a length times each cell's weight.
+cdef struct Plane:
+    double* costs
+    double length
+    int move
+
+# Some cells of the rim: a row or a column beside the tile, or one cell of a corner.
+cdef struct RimLine:
+    int row
+    int col
+    int down  # 1 if it runs that way, else 0
+    int across
+
+cdef struct LongStep:
+    int64_t offset  # of the cell that the search comes from
+    const double* costs  # by the cell that it comes to
+
 cdef struct Lanes:
-    double costs[PADDED_PLANE]
-    double weights[PADDED_PLANE]
-    double barred[PADDED_PLANE]  # a mask: no diagonal crosses this cell's lower right corner
-    double planes[MOST_PLANES][PADDED_PLANE]  # of steps' costs
-    double spare[PADDED_PLANE]
+    double costs[PLANE]
+    double weights[PLANE]
+    double barred[PLANE]  # a mask: no step passes this cell's lower right corner
+    double spare[PLANE]
     double margins[ABREAST][SPAN * SPAN]  # copies of the tiles whose rims are off the map
     double unreached[SIDE]
+    int64_t factor_cols[SPAN][ABREAST]  # where each column's lie, within a row of the map's
     double quanta[SIDE * ABREAST]  # of the landmarks' estimate, along one side of the rim
     # The cost of the step into each cell from its neighbour at [drow + 1][dcol + 1].
     const double* steps_from[3][3]
+    LongStep long_steps[2][MOST_LONG]  # from the rows above, and from those below
+    int long_count  # on each side
+    const double* costs_out[MOST_COMPASS]  # of each move, as a lane that is not mirrored sees it
+    int mirror_images[4][MOST_COMPASS]  # of each move: in no axis, across, down, and in both
+    Plane planes[MOST_COMPASS]
     int plane_count
-    double plane_lengths[MOST_PLANES]
-    int plane_offsets[MOST_PLANES]  # from one of a step's cells to the other; 0 if only one pays
+    int plane_room  # their memory follows this struct
     const MoveSet* moves
+    int sense  # that the steps are laid out for
+    int rim
     int in_use  # a bit for each lane with a tile of its own
     bint diagonals
     bint any_barred
     void* memory
 
 
-cdef inline Lanes* new_lanes() noexcept nogil:
-    cdef void* memory = calloc(1, sizeof(Lanes) + 64)
-    cdef Lanes* lanes = <Lanes*>((<size_t>memory + 63) // 64 * 64)
-    cdef int index
-    if memory == NULL:
-        return NULL
-    lanes.memory = memory
-    for index in range(SIDE):
-        lanes.unreached[index] = INFINITY
-    return lanes
+cdef inline int64_t cell_in_lanes(int64_t row, int64_t col) noexcept nogil:
+    return ORIGIN + row * DOWN + col * ACROSS
+
+
+cdef inline int offset_of(const Step* step) noexcept nogil:
+    return step.drow * DOWN + step.dcol * ACROSS
+
+
+cdef inline size_t bytes_for(int planes) noexcept nogil:
+    return sizeof(Lanes) + planes * PLANE * sizeof(double) + 128
+
+
+cdef inline size_t lanes_bytes(const Lanes* lanes) noexcept nogil:
+    return 0 if lanes == NULL else bytes_for(lanes.plane_room)
 
 
 cdef inline void free_lanes(Lanes* lanes) noexcept nogil:
@@ -80,33 +108,80 @@ cdef inline int64_t total_of(f64x4 counts, int lanes_used) noexcept nogil:
     return total
 
 
-cdef inline const double* plane_for(Lanes* lanes, double length, int offset) noexcept nogil:
-    cdef int plane
-    if length == 1 and offset == 0:
+cdef inline int move_by(const MoveSet* moves, int64_t drow, int64_t dcol) noexcept nogil:
+    cdef int move = 0
+    while moves.steps[move].drow != drow or moves.steps[move].dcol != dcol:
+        move += 1
+    return move
+
+
+cdef inline const double* plane_for(Lanes* lanes, int move, double length) noexcept nogil:
+    cdef double* room = <double*>((<size_t>(lanes + 1) + 63) // 64 * 64)
+    cdef int index
+    if move < 0 and length == 1:
         return lanes.weights
-    for plane in range(lanes.plane_count):
-        if lanes.plane_lengths[plane] == length and lanes.plane_offsets[plane] == offset:
-            return lanes.planes[plane]
-    lanes.plane_lengths[lanes.plane_count] = length
-    lanes.plane_offsets[lanes.plane_count] = offset
+    for index in range(lanes.plane_count):
+        if lanes.planes[index].move == move and lanes.planes[index].length == length:
+            return lanes.planes[index].costs
+    lanes.planes[lanes.plane_count] = Plane(room + lanes.plane_count * PLANE, length, move)
     lanes.plane_count += 1
-    return lanes.planes[lanes.plane_count - 1]
+    return lanes.planes[lanes.plane_count - 1].costs
 
 
-cdef inline void init_lanes(Lanes* lanes, const MoveSet* moves, int sense) noexcept nogil:
+cdef inline void lay_out_planes(Lanes* lanes, const MoveSet* moves) noexcept nogil:
     """Steps that cost the same share a plane, which keeps a visit within the cache."""
-    cdef double share = share_entered(moves, sense)
     cdef const Step* step
-    cdef const double* plane
-    cdef int move, offset
-    lanes.moves = moves
-    lanes.diagonals = moves.compass == 8
-    lanes.plane_count = 0
+    cdef int move, flips
+    lanes.moves, lanes.sense, lanes.plane_count = moves, 0, 0
+    lanes.rim, lanes.diagonals = moves.reach, moves.compass > 4
+    lanes.long_count = max(moves.compass - FIRST_LONG, 0) // 2
     for move in range(moves.compass):
         step = &moves.steps[move]
-        offset = step.drow * DOWN + step.dcol * ACROSS
-        if share == 0.5:
-            plane = plane_for(lanes, step.length, max(offset, -offset)) + min(offset, 0)
+        for flips in range(4):
+            lanes.mirror_images[flips][move] = move_by(
+                moves, step.drow * (1 - (flips & 2)), step.dcol * (1 - 2 * (flips & 1))
+            )
+        if moves.is_mirrored and moves.share_entered == 1 and move < FIRST_LONG:
+            lanes.costs_out[move] = plane_for(lanes, -1, step.length) + offset_of(step)
+        elif moves.is_symmetric and moves.share_entered == 0.5 and offset_of(step) < 0:
+            lanes.costs_out[move] = offset_of(step) + plane_for(
+                lanes, lanes.mirror_images[3][move], step.length
+            )
         else:
-            plane = plane_for(lanes, step.length, 0) + (offset if share == 0 else 0)
-        lanes.steps_from[step.drow + 1][step.dcol + 1] = plane
+            lanes.costs_out[move] = plane_for(lanes, move, step.length)
+
+
+cdef inline Lanes* lanes_for(const MoveSet* moves, Lanes* lanes) noexcept nogil:
+    """These, or new ones if they are NULL or too small. NULL if memory has run out."""
+    cdef int planes = 4 if moves.is_mirrored and moves.compass <= FIRST_LONG else moves.compass
+    cdef void* memory
+    cdef int index
+    if lanes == NULL or lanes.plane_room < planes:
+        free_lanes(lanes)
+        memory = calloc(1, bytes_for(planes))
+        if memory == NULL:
+            return NULL
+        lanes = <Lanes*>((<size_t>memory + 63) // 64 * 64)
+        lanes.memory, lanes.plane_room = memory, planes
+        for index in range(SIDE):
+            lanes.unreached[index] = INFINITY
+    lay_out_planes(lanes, moves)
+    return lanes
+
+
+cdef inline void face_lanes(Lanes* lanes, int sense) noexcept nogil:
+    """For a search that follows the moves, or goes against them if `sense` is -1."""
+    cdef int[2] counts = [0, 0]
+    cdef const Step* step
+    cdef const double* costs
+    cdef int move, below
+    for move in range(lanes.moves.compass if sense != lanes.sense else 0):
+        step = &lanes.moves.steps[move]
+        costs = lanes.costs_out[move] - (offset_of(step) if sense > 0 else 0)
+        if move < FIRST_LONG:
+            lanes.steps_from[1 - sense * step.drow][1 - sense * step.dcol] = costs
+        else:
+            below = sense * step.drow < 0
+            lanes.long_steps[below][counts[below]] = LongStep(-sense * offset_of(step), costs)
+            counts[below] += 1
+    lanes.sense = sense

@@ -1,18 +1,16 @@
 # Moving tiles between their arrays and the lanes.
 
-from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from ...base.platform cimport prefetch
 from ...base.vectors cimport (
-    add, any_bit, below, both, either, f64x4, from_lanes, greater, lesser, load, load_pairs,
-    not_below, select, splat, store, store_pairs, widen_pairs,
+    below, f64x4, from_lanes, greater, lesser, load, load_pairs, select, splat, store, store_pairs,
+    widen_pairs,
 )
 from ...grid.graph cimport Graph
-from ...grid.steps cimport may_pass, step_costs
-from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, SPAN, Lanes, Placement
+from .lanes cimport ABREAST, ACROSS, DOWN, ORIGIN, Lanes, Placement, cell_in_lanes
 from .store cimport SIDE, Tile, cost_in
 
 
@@ -68,37 +66,56 @@ cdef inline void gather_column(
 
 
 cdef inline bint has_rim_inside(const Graph* grid, const Placement* place) noexcept nogil:
-    return 0 < place.top < grid.rows - SIDE and 0 < place.left < grid.cols - SIDE
+    cdef int64_t reach = SIDE + grid.moves.reach
+    return 0 < place.top <= grid.rows - reach and 0 < place.left <= grid.cols - reach
 
 
-cdef inline void load_array(
+cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept nogil:
+    """How far a lane's row or column is from the tile's first, on the map."""
+    return index if direction > 0 else SIDE - 1 - index
+
+
+cdef inline void copy_with_margin(
+    Number* copy, const Number* array, const Graph* grid, const Placement* place
+) noexcept nogil:
+    """A tile and its rim. What is off the map is infinite."""
+    cdef int64_t rim = grid.moves.reach
+    cdef int64_t span = SIDE + 2 * rim
+    cdef int64_t first = max(place.left - rim, 0), end = min(place.left + SIDE + rim, grid.cols)
+    cdef int64_t row
+    for row in range(span * span):
+        copy[row] = INFINITY
+    for row in range(max(place.top - rim, 0), min(place.top + SIDE + rim, grid.rows)):
+        memcpy(
+            copy + (row - place.top + rim) * span + first - place.left + rim,
+            array + row * grid.cols + first, (end - first) * sizeof(Number),
+        )
+
+
+cdef inline void load_map(
     double* out, Lanes* lanes, const Number* array, const Graph* grid, const Placement* places
 ) noexcept nogil:
-    """From an array of the map's shape. What is off the map is infinite."""
+    """From an array of the map's shape."""
     cdef const Number* firsts[ABREAST]
     cdef const Placement* place
-    cdef Number* margin
+    cdef int rim = lanes.rim
+    cdef int span = SIDE + 2 * rim
     cdef Strides strides
-    cdef int64_t lane, row, first, end, width
+    cdef int64_t lane, width
     for lane in range(ABREAST):
         place = &places[lane]
         if has_rim_inside(grid, place):
             width = grid.cols
-            firsts[lane] = array + (place.top - 1) * width + place.left - 1
+            firsts[lane] = array + (place.top - rim) * width + place.left - rim
         else:
-            width = SPAN
-            firsts[lane] = margin = <Number*>lanes.margins[lane]
-            for row in range(SPAN * SPAN):
-                margin[row] = INFINITY
-            first, end = max(place.left - 1, 0), min(place.left + SIDE + 1, grid.cols)
-            for row in range(max(place.top - 1, 0), min(place.top + SIDE + 1, grid.rows)):
-                memcpy(
-                    margin + (row - place.top + 1) * SPAN + first - place.left + 1,
-                    array + row * grid.cols + first, (end - first) * sizeof(Number),
-                )
-        firsts[lane] += (SPAN - 1) * ((place.down < 0) * width + (place.across < 0))
+            width, firsts[lane] = span, <Number*>lanes.margins[lane]
+            copy_with_margin(<Number*>lanes.margins[lane], array, grid, place)
+        firsts[lane] += (span - 1) * ((place.down < 0) * width + (place.across < 0))
         strides.down[lane], strides.across[lane] = place.down * width, place.across
-    gather_rows(out, firsts, &strides, SPAN, SPAN)
+    if rim == 1:
+        gather_rows(out + cell_in_lanes(-1, -1), firsts, &strides, SIDE + 2, SIDE + 2)
+    else:
+        gather_rows(out + cell_in_lanes(-rim, -rim), firsts, &strides, span, span)
 
 
 cdef inline void prefetch_weights(const Graph* grid, const Placement* place) noexcept nogil:
@@ -106,16 +123,16 @@ cdef inline void prefetch_weights(const Graph* grid, const Placement* place) noe
     cdef int row
     if has_rim_inside(grid, place):
         first = grid.weights + (place.top - 1) * grid.cols + place.left - 1
-        for row in range(SPAN):
+        for row in range(SIDE + 2):
             prefetch(first + row * grid.cols)
-            prefetch(first + row * grid.cols + SPAN - 1)
+            prefetch(first + row * grid.cols + SIDE + 1)
 
 
-cdef inline double* first_in_lane(
-    const Tile* tile, const Placement* place, bint far_row, bint far_col
+cdef inline double* cost_in_lane(
+    const Tile* tile, const Placement* place, int row, int col
 ) noexcept nogil:
-    """A corner of a tile: the first as the lane sees it, or the last along either axis."""
-    return cost_in(tile, -((place.down < 0) != far_row), -((place.across < 0) != far_col))
+    """Of the lane's cell at this row and column, which lies in that tile."""
+    return cost_in(tile, from_tile_edge(row, place.down), from_tile_edge(col, place.across))
 
 
 cdef inline int neighbour_in(int lane, const Placement* place, int drow, int dcol) noexcept nogil:
@@ -123,38 +140,44 @@ cdef inline int neighbour_in(int lane, const Placement* place, int drow, int dco
     return 9 * lane + 4 + 3 * drow * place.down + dcol * place.across
 
 
-cdef inline void load_tiles(
-    double* out, const Tile* neighbourhoods, const Placement* places
+cdef inline int first_of_part(int side, int rim) noexcept nogil:
+    """Where the near rim (-1), the tile (0) or the far rim (1) begins along an axis."""
+    return SIDE if side > 0 else side * rim
+
+
+cdef inline void load_parts(
+    double* out, const Tile* neighbourhoods, const Placement* places, int rim
 ) noexcept nogil:
-    """Each lane has 3 x 3 tiles: the middle one, and its rim from the others."""
     cdef const double* firsts[ABREAST]
     cdef const Placement* place
     cdef const Tile* tile
     cdef Strides strides
-    cdef double* corner
-    cdef int drow, dcol, lane
+    cdef int drow, dcol, lane, row, col, rows, left
     for drow in range(-1, 2):
+        row, rows = first_of_part(drow, rim), rim if drow else SIDE
         for dcol in range(-1, 2):
-            for lane in range(ABREAST):
-                place = &places[lane]
-                tile = &neighbourhoods[neighbour_in(lane, place, drow, dcol)]
-                firsts[lane] = first_in_lane(tile, place, drow < 0, dcol < 0)
-                strides.down[lane] = place.down * tile.stride
-                strides.across[lane] = place.across
-            corner = out + first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
-            if dcol == 0:
-                gather_rows(corner, firsts, &strides, 1 if drow else SIDE, SIDE)
-            else:
-                gather_column(corner, firsts, strides.down, 1 if drow else SIDE)
+            left = first_of_part(dcol, rim)
+            for col in range(left, left + (rim if dcol else 1)):
+                for lane in range(ABREAST):
+                    place = &places[lane]
+                    tile = &neighbourhoods[neighbour_in(lane, place, drow, dcol)]
+                    firsts[lane] = cost_in_lane(tile, place, row, col)
+                    strides.down[lane] = place.down * tile.stride
+                    strides.across[lane] = place.across
+                if dcol == 0:
+                    gather_rows(out + cell_in_lanes(row, col), firsts, &strides, rows, SIDE)
+                else:
+                    gather_column(out + cell_in_lanes(row, col), firsts, strides.down, rows)
 
 
-cdef inline int first_of_part(int side) noexcept nogil:
-    """Where the near rim (-1), the tile (0) or the far rim (1) begins along an axis."""
-    return SPAN - 1 if side > 0 else side + 1
-
-
-cdef inline int64_t from_tile_edge(int64_t index, int64_t direction) noexcept nogil:
-    return index - 1 if direction > 0 else SIDE - index
+cdef inline void load_tiles(
+    double* out, const Tile* neighbourhoods, const Placement* places, int rim
+) noexcept nogil:
+    """Each lane has 3 x 3 tiles: the middle one, and its rim from the others."""
+    if rim == 1:
+        load_parts(out, neighbourhoods, places, 1)
+    else:
+        load_parts(out, neighbourhoods, places, rim)
 
 
 cdef inline void save_tiles(
@@ -162,14 +185,14 @@ cdef inline void save_tiles(
 ) noexcept nogil:
     cdef double* firsts[ABREAST]
     cdef double* at[ABREAST]
-    cdef const double* costs = &lanes.costs[DOWN + ACROSS]
+    cdef const double* costs = &lanes.costs[ORIGIN]
     cdef Strides by
     cdef f64x4 mirrored, first, second
     cdef int lane, row, col
     for lane in range(ABREAST):
         by.down[lane] = places[lane].down * homes[lane].stride
         by.across[lane] = places[lane].across
-        firsts[lane] = first_in_lane(&homes[lane], &places[lane], False, False)
+        firsts[lane] = cost_in_lane(&homes[lane], &places[lane], 0, 0)
     mirrored = mirrored_lanes(by.across)
     for row in range(SIDE):
         for lane in range(ABREAST):
@@ -183,69 +206,3 @@ cdef inline void save_tiles(
             )
             for lane in range(ABREAST):
                 at[lane] += 2 * by.across[lane]
-
-
-cdef inline f64x4 walls_at(const double* weight) noexcept nogil:
-    return not_below(load(weight), splat(FLT_MAX))
-
-
-cdef inline void bar_corners(Lanes* lanes) noexcept nogil:
-    """A diagonal with a wall at an end is barred anyway, so a square's two can share a mask."""
-    cdef bint one_wall_bars = not may_pass(lanes.moves, 1)
-    cdef const double* weights = lanes.weights
-    cdef f64x4 a, c
-    cdef f64x4 b = walls_at(weights), d = walls_at(weights + DOWN)
-    cdef int at
-    for at from 0 <= at < PLANE - DOWN by ACROSS:
-        a, c = b, d
-        b, d = walls_at(weights + at + ACROSS), walls_at(weights + at + DOWN + ACROSS)
-        if one_wall_bars:
-            store(&lanes.barred[at], either(either(a, b), either(c, d)))
-        else:
-            store(&lanes.barred[at], either(both(a, d), both(b, c)))
-
-
-cdef inline void price_step(
-    double* out, const double* weight, f64x4 lengths, int offset
-) noexcept nogil:
-    store(out, step_costs(lengths, load(weight + offset), load(weight), 0.5 if offset else 1))
-
-
-cdef inline void price_steps(
-    Lanes* lanes, const Graph* grid, const Placement* places
-) noexcept nogil:
-    """Load the weights, after the costs, and work out what each step costs."""
-    cdef double* weights = lanes.weights
-    cdef double* costs = lanes.costs
-    cdef f64x4 any_walls = splat(0)
-    cdef bint may_have_walls = grid.summary.has_walls
-    cdef f64x4 walls, lengths
-    cdef double* plane
-    cdef int index, at, offset
-    load_array(weights, lanes, grid.weights, grid, places)
-    for index in range(ABREAST):
-        may_have_walls |= not has_rim_inside(grid, &places[index])
-    for at from 0 <= at < PLANE * may_have_walls by ACROSS:
-        walls = walls_at(weights + at)
-        any_walls = either(any_walls, walls)
-        store(costs + at, either(load(costs + at), walls))
-    for index in range(lanes.plane_count):
-        plane, offset = lanes.planes[index], lanes.plane_offsets[index]
-        lengths = splat(lanes.plane_lengths[index])
-        for at from 0 <= at < PLANE by 2 * ACROSS:
-            price_step(plane + at, weights + at, lengths, offset)
-            price_step(plane + at + ACROSS, weights + at + ACROSS, lengths, offset)
-    lanes.any_barred = lanes.diagonals and not may_pass(lanes.moves, 2) and any_bit(any_walls)
-    if lanes.any_barred:
-        bar_corners(lanes)
-
-
-cdef inline f64x4 arrival(const Lanes* lanes, int at, int drow, int dcol) noexcept nogil:
-    """The cost of coming to a cell from this neighbour, or NaN."""
-    cdef f64x4 cost = add(
-        load(&lanes.costs[at + drow * DOWN + dcol * ACROSS]),
-        load(lanes.steps_from[drow + 1][dcol + 1] + at),
-    )
-    if drow and dcol and lanes.any_barred:
-        return either(cost, load(&lanes.barred[at + min(drow, 0) * DOWN + min(dcol, 0) * ACROSS]))
-    return cost

@@ -3,14 +3,11 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from ...base.platform cimport double_of, rarely
-from ...base.rounding cimport tie_bits
+from ...base.platform cimport rarely
 from ...base.status cimport NO_MEMORY, RUNNING, Status
 from ...base.vectors cimport (
-    add, below, f64x4, from_lanes, greater, lane_bits, lesser, load, multiply, select, splat, store,
-    subtract, subtract_bits, without,
+    add, below, f64x4, lane_bits, lesser, load, splat, store, subtract_bits,
 )
-from ...estimates.balanced cimport BalancedEstimate, balanced_distances
 from ...estimates.dispatch cimport (
     NoEstimate, completed, look_up_all, make_consistent, remaining_cost, settled_key,
 )
@@ -19,15 +16,14 @@ from ...grid.steps cimport has_seams
 from ...search.labels cimport Labels, touch
 from ...search.proposals cimport Proposals, propose, reserve
 from ...search.state cimport Entry, Meeting, SearchState
-from .landmark_keys cimport least_by_landmarks, prefetch_rim
-from .lanes cimport ABREAST, ACROSS, DOWN, PLANE, Lanes, Placement, init_lanes, total_of
-from .loading cimport (
-    arrival, first_of_part, from_tile_edge, load_tiles, neighbour_in, prefetch_weights, price_steps,
-    save_tiles,
-)
+from .landmark_keys cimport prefetch_rim
+from .lanes cimport ABREAST, Lanes, Placement, cell_in_lanes, face_lanes, total_of
+from .loading cimport from_tile_edge, load_tiles, prefetch_weights, save_tiles
+from .offers cimport make_offers
+from .pricing cimport price_steps
 from .seams cimport cross_seams
 from .store cimport SIDE, Tile, TileStore, cost_in, find_room, left_of, no_tile, top_of
-from .sweep cimport nudged, settle
+from .sweep cimport settle
 from .world cimport LOADING_WORK, TileWorld, mail
 
 
@@ -78,78 +74,6 @@ cdef inline void face_the_search(Placement* place, const Tile* around) noexcept 
     place.down, place.across = 1 - (cheapest & 2), 1 - 2 * (cheapest & 1)
 
 
-cdef inline f64x4 positions(const Placement* places, int index, bint of_rows) noexcept nogil:
-    """Where a row or a column of the lanes lies on the map."""
-    cdef double[ABREAST] found
-    cdef int lane
-    for lane in range(ABREAST):
-        if of_rows:
-            found[lane] = places[lane].top + from_tile_edge(index, places[lane].down)
-        else:
-            found[lane] = places[lane].left + from_tile_edge(index, places[lane].across)
-    return from_lanes(found[0], found[1], found[2], found[3])
-
-
-cdef inline f64x4 offer(
-    const TileWorld* world, const Placement* places, const f64x4* frame, int drow, int dcol
-) noexcept nogil:
-    """Step out into one side or corner of the rim, and give the least key among its cells that
-    improve. `frame` is the row and column of the lanes' first cell, and the steps to the next."""
-    cdef Lanes* lanes = world.lanes
-    cdef int count = 1 if drow and dcol else SIDE
-    cdef int along_rows = dcol != 0 and drow == 0
-    cdef int along_cols = drow != 0 and dcol == 0
-    cdef int at = first_of_part(drow) * DOWN + first_of_part(dcol) * ACROSS
-    cdef f64x4 least = splat(INFINITY)
-    cdef f64x4 slack = splat(world.slack)
-    cdef f64x4 cost, old, rows, cols
-    cdef f64x4 improved[SIDE]
-    cdef BalancedEstimate estimate
-    cdef int index, gaining
-    for index in range(count):
-        cost = lesser(arrival(lanes, at, -drow, -dcol), splat(INFINITY))
-        if lanes.diagonals and index > 0:
-            cost = lesser(arrival(lanes, at, -drow - along_rows, -dcol - along_cols), cost)
-        if lanes.diagonals and index < count - 1:
-            cost = lesser(arrival(lanes, at, -drow + along_rows, -dcol + along_cols), cost)
-        if world.nudging:
-            cost = nudged(cost)
-        old = load(&lanes.costs[at])
-        store(&lanes.costs[at], lesser(cost, old))  # for note_meeting
-        improved[index] = select(below(add(cost, slack), old), cost, splat(INFINITY))
-        least = lesser(improved[index], least)
-        at += along_rows * DOWN + along_cols * ACROSS
-    gaining = lane_bits(below(least, splat(INFINITY))) & lanes.in_use
-    if gaining and world.landmarks != NULL:
-        return least_by_landmarks(world, places, frame, improved, gaining, drow, dcol)
-    if not gaining or world.scale == 0:
-        return least
-    estimate = world.estimate[0]
-    rows = add(frame[0], multiply(frame[2], splat(first_of_part(drow))))
-    cols = add(frame[1], multiply(frame[3], splat(first_of_part(dcol))))
-    least = splat(INFINITY)
-    for index in range(count):
-        cost = multiply(splat(world.scale), balanced_distances(&estimate, rows, cols))
-        least = lesser(add(improved[index], cost), least)
-        if along_rows:
-            rows = add(rows, frame[2])
-        else:
-            cols = add(cols, frame[3])
-    return greater(least, splat(0))
-
-
-cdef inline void offer_to(
-    const TileWorld* world, const Placement* places, const f64x4* frame, double* offers,
-    int drow, int dcol,
-) noexcept nogil:
-    cdef double[ABREAST] keys
-    cdef int lane
-    # Keys that differ only by rounding become equal, so that the newest goes first.
-    store(keys, without(splat(double_of(tie_bits())), offer(world, places, frame, drow, dcol)))
-    for lane in range(ABREAST):
-        offers[neighbour_in(lane, &places[lane], drow, dcol)] = keys[lane]
-
-
 cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noexcept nogil:
     """Look for a cheaper way through the tiles or their rims to the search from the other end."""
     cdef const Placement* places = &visits.places[0]
@@ -157,28 +81,32 @@ cdef inline void note_meeting(const TileWorld* world, const Visits* visits) noex
     cdef Tile[ABREAST * 9] opposite
     cdef f64x4 least = splat(world.meeting.cost)
     cdef bint is_near = False
-    cdef int lane, at
+    cdef int rim = lanes.rim
+    cdef int64_t lane, row, col, at
     for lane in range(ABREAST):
         is_near |= copy_neighbourhood(
             &opposite[9 * lane], lanes, world.opposite, visits.nodes[lane]
         )
     if not is_near:
         return
-    load_tiles(lanes.spare, opposite, places)
-    for at from 0 <= at < PLANE by ACROSS:
-        store(&lanes.spare[at], add(load(&lanes.costs[at]), load(&lanes.spare[at])))
-        least = lesser(load(&lanes.spare[at]), least)
+    load_tiles(lanes.spare, opposite, places, rim)
+    for row in range(-rim, SIDE + rim):
+        for col in range(-rim, SIDE + rim):
+            at = cell_in_lanes(row, col)
+            store(&lanes.spare[at], add(load(&lanes.costs[at]), load(&lanes.spare[at])))
+            least = lesser(load(&lanes.spare[at]), least)
     if not lane_bits(below(least, splat(world.meeting.cost))):
         return
-    for at in range(PLANE):
-        if rarely(lanes.spare[at] < world.meeting.cost):
-            lane = at % ABREAST
-            world.meeting[0] = Meeting(
-                lanes.spare[at],
-                (places[lane].top + from_tile_edge(at // DOWN, places[lane].down))
-                * world.opposite.grid.cols
-                + places[lane].left + from_tile_edge(at % DOWN // ACROSS, places[lane].across),
-            )
+    for row in range(-rim, SIDE + rim):
+        for col in range(-rim, SIDE + rim):
+            for lane in range(ABREAST):
+                if rarely(lanes.spare[cell_in_lanes(row, col) + lane] < world.meeting.cost):
+                    world.meeting[0] = Meeting(
+                        lanes.spare[cell_in_lanes(row, col) + lane],
+                        (places[lane].top + from_tile_edge(row, places[lane].down))
+                        * world.opposite.grid.cols
+                        + places[lane].left + from_tile_edge(col, places[lane].across),
+                    )
 
 
 cdef inline int64_t count_reached(const Lanes* lanes, int count) noexcept nogil:
@@ -186,7 +114,7 @@ cdef inline int64_t count_reached(const Lanes* lanes, int count) noexcept nogil:
     cdef f64x4 reached = splat(0)
     cdef int row, at
     for row in range(SIDE):
-        at = (row + 1) * DOWN + (7 * row % SIDE + 1) * ACROSS
+        at = cell_in_lanes(row, 7 * row % SIDE)
         reached = subtract_bits(reached, below(load(&lanes.costs[at]), splat(INFINITY)))
     return total_of(reached, count)
 
@@ -194,9 +122,7 @@ cdef inline int64_t count_reached(const Lanes* lanes, int count) noexcept nogil:
 cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count) noexcept nogil:
     cdef const Graph* grid = world.tiling.tiles.grid
     cdef Placement* places = &visits.places[0]
-    cdef double* offers = &visits.offers[0]
     cdef Lanes* lanes = world.lanes
-    cdef f64x4 frame[4]
     cdef int64_t reached, work
     cdef int lane
     lanes.in_use = (1 << count) - 1
@@ -208,24 +134,14 @@ cdef inline void visit_abreast(const TileWorld* world, Visits* visits, int count
         face_the_search(&places[lane], &visits.neighbourhoods[9 * lane])
         if world.landmarks != NULL:
             prefetch_rim(world.landmarks, &places[lane])
-    load_tiles(lanes.costs, visits.neighbourhoods, places)
+    load_tiles(lanes.costs, visits.neighbourhoods, places, lanes.rim)
     price_steps(lanes, grid, places)
     reached = count_reached(lanes, count)
     work = LOADING_WORK + settle(lanes, world.nudging)
     reached = count_reached(lanes, count) - reached
     world.tiling.spare_work += world.tiling.earning * reached - work
     save_tiles(lanes, visits.homes, places)
-    frame[0], frame[1] = positions(places, 0, True), positions(places, 0, False)
-    frame[2] = subtract(positions(places, 1, True), frame[0])
-    frame[3] = subtract(positions(places, 1, False), frame[1])
-    for lane in range(ABREAST * 9):
-        offers[lane] = INFINITY
-    offer_to(world, places, frame, offers, -1, 0)
-    offer_to(world, places, frame, offers, 0, -1)
-    offer_to(world, places, frame, offers, 0, 1)
-    offer_to(world, places, frame, offers, 1, 0)
-    for lane in range(4 if lanes.diagonals else 0):
-        offer_to(world, places, frame, offers, (lane & 2) - 1, 2 * (lane & 1) - 1)
+    make_offers(world, places, visits.offers)
     if world.opposite != NULL:
         note_meeting(world, visits)
 
@@ -249,7 +165,7 @@ cdef inline Status relax(
         visits.homes[lane] = home
         visits.places[lane] = Placement(top_of(tiles, node), left_of(tiles, node), 1, 1)
         copy_neighbourhood(&visits.neighbourhoods[9 * lane], world.lanes, tiles, node)
-    init_lanes(world.lanes, tiles.grid.moves, world.sense)
+    face_lanes(world.lanes, world.sense)
     visit_abreast(world, &visits, count)
     if not reserve(&search.proposals, 9 * count):
         return NO_MEMORY

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 
 from ...estimates.landmarks cimport landmark_cost
 from ...grid.graph cimport Graph, row_of
-from ...grid.steps cimport is_on_seam, landing, share_entered, step_cost, wraps
+from ...grid.steps cimport is_on_seam, landing, move_cost, wraps
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState
 from .store cimport SIDE, TileStore, left_of, put_cost, stored_cost, tile_at, top_of
@@ -49,10 +49,7 @@ cdef inline bint cross_from(
         cell = landing(grid, row, col, move, world.sense)
         if cell < 0:
             continue
-        arrival = cost + step_cost(
-            grid.moves.steps[move].length, grid.weights[row * grid.cols + col], grid.weights[cell],
-            share_entered(grid.moves, world.sense),
-        )
+        arrival = cost + move_cost(grid, row * grid.cols + col, move, world.sense, cell)
         if world.nudging:
             arrival = nextafter(arrival, INFINITY)
         if arrival >= cost and not lower_cost(search, world, cell, arrival):
@@ -70,12 +67,11 @@ cdef inline bint cross_seams(
     cdef int64_t left = left_of(tiles, node)
     cdef int64_t bottom = min(top + SIDE, grid.rows) - 1
     cdef int64_t right = min(left + SIDE, grid.cols) - 1
-    cdef int64_t row, col, stride
+    cdef int64_t row, col
     if not (is_on_seam(grid, top, left) or is_on_seam(grid, bottom, right)):
         return True
     for row in range(top, bottom + 1):
-        stride = 1 if row == top or row == bottom else max(right - left, 1)
-        for col from left <= col <= right by stride:
+        for col in range(left, right + 1):
             if is_on_seam(grid, row, col) and not cross_from(search, world, row, col):
                 return False
     return True

@@ -12,12 +12,13 @@ from ...base.platform cimport double_of
 from ...base.vectors cimport (
     add, add_bits, any_bit, differing, either, f64x4, lesser, load, splat, store,
 )
-from .lanes cimport ACROSS, DOWN, Lanes
+from .lanes cimport ACROSS, DOWN, WIDEST_RIM, Lanes, LongStep, cell_in_lanes
+from .pricing cimport long_arrival
 from .store cimport SIDE
 
 
 cdef enum:
-    EVERY_ROW = ((1 << SIDE) - 1) << 1  # a bit for each, but for those of the rim
+    EVERY_ROW = ((1 << SIDE) - 1) << WIDEST_RIM  # a bit for each, but for those of the rim
 
 
 # Types that stand for constants, so that a row is compiled for each combination.
@@ -70,7 +71,7 @@ cdef inline bint sweep_row(
     if Direction is Backwards:
         way = -1
     cdef int64_t ahead = way * ACROSS
-    cdef int64_t first = row * DOWN + (ACROSS if way > 0 else SIDE * ACROSS)
+    cdef int64_t first = cell_in_lanes(row, 0 if way > 0 else SIDE - 1)
     cdef double* costs = &lanes.costs[first]
     cdef const double* last_row = costs - way * DOWN
     # The corner ahead, between the two rows.
@@ -109,6 +110,28 @@ cdef inline bint sweep_row(
     return any_bit(changes)
 
 
+cdef inline bint take_long_steps(
+    Lanes* lanes, int row, const LongStep* steps, Sums* _sums
+) noexcept nogil:
+    """Four of them, into a row from those that the sweep has passed. Says whether any gained."""
+    cdef LongStep[4] local = [steps[0], steps[1], steps[2], steps[3]]
+    cdef f64x4 changes = splat(0)
+    cdef f64x4 here, least
+    cdef int64_t col, index, at
+    for col in range(SIDE):
+        at = cell_in_lanes(row, col)
+        least = here = load(&lanes.costs[at])
+        if Sums is Nudged:
+            least = splat(INFINITY)
+        for index in range(4):
+            least = lesser(long_arrival(lanes, at, &local[index]), least)
+        if Sums is Nudged:
+            least = lesser(nudged(least), here)
+        store(&lanes.costs[at], least)
+        changes = either(changes, differing(least, here))
+    return any_bit(changes)
+
+
 cdef inline uint32_t sweep(
     Lanes* lanes, uint32_t due, int64_t* rows_swept, Neighbours* neighbours, Sums* sums,
     Direction* direction,
@@ -118,14 +141,21 @@ cdef inline uint32_t sweep(
     if Direction is Backwards:
         way = -1
     cdef uint32_t due_next = 0
+    # Beside the bit of a row that changes, those of the rows ahead of it, and of all within a step.
+    cdef uint32_t near = ((2 << 2 * lanes.rim) - 1) << (WIDEST_RIM - lanes.rim)
+    cdef uint32_t ahead = near & (-2 << WIDEST_RIM if way > 0 else (1 << WIDEST_RIM) - 1)
     cdef uint32_t changed
-    cdef int index, row
+    cdef int index, row, first
     for index in range(SIDE):
-        row = 1 + index if way > 0 else SIDE - index
-        if due >> row & 1:
-            changed = sweep_row(lanes, row, neighbours, sums, direction)
-            due |= changed << (row + way)
-            due_next |= changed << row | changed << (row - way)
+        row = index if way > 0 else SIDE - 1 - index
+        if due >> (row + WIDEST_RIM) & 1:
+            changed = 0
+            if Neighbours is not Straight:
+                for first from 0 <= first < lanes.long_count by 4:
+                    changed |= take_long_steps(lanes, row, &lanes.long_steps[way < 0][first], sums)
+            changed = -(changed | sweep_row(lanes, row, neighbours, sums, direction))
+            due |= changed & ahead << row
+            due_next |= changed & (near ^ ahead) << row
             rows_swept[0] += 1
     return due_next & EVERY_ROW
 

@@ -1,4 +1,4 @@
-# The world whose nodes are tiles, for 4 and 8 moves.
+# The world whose nodes are tiles, for compass moves.
 #
 # After Block A* (Yap and others, 2011) and the heap-cell method (Chacon and Vladimirsky, 2012).
 # Visiting a tile settles its cells, given its rim. A neighbour is filed if one of its cells would
@@ -11,16 +11,17 @@ from libc.stdint cimport int64_t
 from ...base.buffers cimport Cells, append
 from ...base.platform cimport bits_of
 from ...base.rounding cimport Limit, within
-from ...estimates.balanced cimport BalancedEstimate, balanced_distance
+from ...base.vectors cimport f64x4, lesser, load, splat, store
+from ...estimates.balanced cimport BalancedEstimate, balanced_as_in_tiles
 from ...estimates.landmarks cimport LandmarkEstimate
-from ...grid.graph cimport Graph, Summary, row_of
-from ...grid.steps cimport landing, step_cost
+from ...grid.graph cimport Graph, row_of
+from ...grid.steps cimport has_long_steps, landing, move_cost
 from ...search.frontier cimport clear_frontier
 from ...search.labels cimport CHUNK, Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
-from .lanes cimport Lanes
-from .store cimport SIDE, Tile, TileStore, cost_in, put_cost, tile_at
+from .lanes cimport ABREAST, Lanes
+from .store cimport SIDE, Tile, TileStore, cost_in, put_cost, stored_cost, tile_at
 
 
 cdef enum:
@@ -54,11 +55,11 @@ cdef struct TileWorld:
     Cells* outbox  # and where it mails the others; else NULL
 
 
-cdef inline int64_t work_of_cells(const Summary* summary) noexcept nogil:
+cdef inline int64_t work_of_cells(const Graph* grid) noexcept nogil:
     """The wider the weights range, the less does any one width of bucket suit them."""
     cdef int octaves = 0
-    frexp(max(summary.large / <double>summary.small, 1.0), &octaves)
-    return WORK_OF_CELLS + 2 * octaves // 3
+    frexp(max(grid.summary.large / <double>grid.summary.small, 1.0), &octaves)
+    return (WORK_OF_CELLS + 2 * octaves // 3) * (3 if has_long_steps(grid.moves) else 1)
 
 
 cdef inline int64_t first_credit(int64_t cells_work) noexcept nogil:
@@ -110,9 +111,25 @@ cdef inline bint seed_tile(
         if not reserve(&search.proposals, 1):
             return False
         if is_balanced(world):  # low enough for any other seed in this tile
-            key = balanced_distance(world.estimate, cell) - 2 * SIDE * tiles.grid.moves.longest
+            key = balanced_as_in_tiles(world.estimate, row, col)
+            key -= 2 * SIDE * tiles.grid.moves.longest
         propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
-    return put_cost(tiles, row, col, cost)
+    return put_cost(tiles, row, col, min(cost, stored_cost(tiles, row, col)))
+
+
+cdef inline void key_seeds_by_cost(SearchState* search, const TileStore* tiles) noexcept nogil:
+    """For a field whose sources begin at different costs."""
+    cdef const Tile* tile
+    cdef double[ABREAST] each
+    cdef f64x4 least
+    cdef int64_t index, row, col
+    for index in range(search.proposals.count):
+        tile, least = &tiles.tiles[search.proposals.node[index]], splat(INFINITY)
+        for row in range(SIDE):
+            for col from 0 <= col < SIDE by ABREAST:
+                least = lesser(load(cost_in(tile, row, col)), least)
+        store(each, least)
+        search.proposals.cost[index] = min(each[0], each[1], each[2], each[3])
 
 
 cdef inline bint seed_beside_wall(
@@ -125,13 +142,11 @@ cdef inline bint seed_beside_wall(
     cdef int move
     for move in range(grid.moves.count if world.sense > 0 else 0):
         cell = landing(grid, row, wall - row * grid.cols, move, 1)
-        if cell >= 0 and not seed_tile(search, world, cell, cost + step_off_wall(grid, move, cell)):
+        if cell >= 0 and not seed_tile(
+            search, world, cell, cost + move_cost(grid, wall, move, 1, cell)
+        ):
             return False
     return True
-
-
-cdef inline double step_off_wall(const Graph* grid, int move, int64_t cell) noexcept nogil:
-    return step_cost(grid.moves.steps[move].length, INFINITY, grid.weights[cell], 1)
 
 
 cdef inline void finish_rows(

@@ -1,0 +1,70 @@
+"""The costs between every pair of some cells."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._core.base.crew import count_workers, for_each
+from ._core.bindings.arguments import flat_cells
+from ._core.bindings.matrix import fill_costs
+from ._core.bindings.terrain import Terrain
+from ._moves import MovesLike
+from ._types import CellsLike
+from ._weights import terrain_of
+
+
+def cost_matrix(
+    weights: ArrayLike,
+    starts: CellsLike,
+    goals: CellsLike | None = None,
+    *,
+    moves: MovesLike = 4,
+    workers: int | None = None,
+) -> NDArray[np.float64]:
+    """The cheapest cost from each start to each goal; inf where there is no route or a wall.
+
+    The goals are by default the starts. It uses up to `workers` threads, by default all cores, and
+    the result is the same on any number.
+
+    >>> cost_matrix([[1, 9, 2], [1, 1, 1]], [(0, 0), (0, 2)]).tolist()
+    [[0.0, 5.0], [4.0, 0.0]]
+    """
+    return matrix_on(terrain_of(weights, moves), starts, goals, workers)
+
+
+def matrix_on(
+    terrain: Terrain, starts: CellsLike, goals: CellsLike | None, workers: int | None
+) -> NDArray[np.float64]:
+    threads = count_workers(workers)
+    sources = flat_cells(starts, terrain.weights.shape, "starts")
+    targets = sources if goals is None else flat_cells(goals, terrain.weights.shape, "goals")
+    if goals is None and terrain.moves._is_symmetric and terrain.moves.cost == "mean":
+        return _symmetric_matrix(terrain, sources, threads)
+    backwards = len(targets) < len(sources)  # which takes fewer searches
+    if backwards:
+        sources, targets = targets, sources
+    costs = np.empty((len(sources), len(targets)))
+
+    def fill_row(row: int) -> None:
+        fill_costs(terrain, sources[row], targets, backwards, costs[row])
+
+    for_each(fill_row, range(len(sources)), threads)
+    return np.ascontiguousarray(costs.T) if backwards else costs
+
+
+def _symmetric_matrix(
+    terrain: Terrain, cells: NDArray[np.int64], threads: int
+) -> NDArray[np.float64]:
+    """Each cell is measured only to those nearer the middle, so later searches stay small."""
+    places = np.array(np.divmod(cells, terrain.weights.shape[1]))
+    middle = places.sum(axis=1, keepdims=True) / max(len(cells), 1)
+    order = np.argsort(-np.hypot(*(places - middle)), kind="stable")
+    inwards = cells[order]
+    costs = np.empty((len(cells), len(cells)))
+
+    def fill_row_and_column(rank: int) -> None:
+        found = np.empty(len(cells) - rank)
+        fill_costs(terrain, inwards[rank], inwards[rank:], False, found)
+        costs[order[rank], order[rank:]] = costs[order[rank:], order[rank]] = found
+
+    for_each(fill_row_and_column, range(len(cells)), threads)
+    return costs
