@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._core.bindings.allocation import nearest_goals
 from ._core.bindings.arguments import flat_cells, is_cell
 from ._core.bindings.fields import field
-from ._core.bindings.flow import follow, nearest_goals, step_agents
+from ._core.bindings.flow import follow, step_agents
 from ._core.bindings.path import Path
 from ._core.bindings.terrain import Terrain
 from ._moves import Moves, MovesLike

@@ -12,7 +12,7 @@ from ._core.bindings.editable_terrain import label_regions
 from ._core.bindings.fields import field
 from ._core.bindings.preparation import MOST_LANES, Preparation, bytes_needed
 from ._core.bindings.terrain import Terrain
-from ._moves import Moves, with_mean_cost
+from ._moves import Moves, end_share, with_mean_cost
 from ._types import Weights
 from ._weights import LARGEST, open_cells
 
@@ -30,7 +30,7 @@ def lanes_within(max_bytes: float, rows: int, cols: int) -> int:
 def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Preparation | None:
     """For these weights, which it takes over. None if no two cells are joined."""
     ceiling, uniform = _tame_outliers(weights)
-    is_symmetric, end_share, field_moves = _symmetry(moves, uniform)
+    is_symmetric, half_share, field_moves = _symmetry(moves, uniform)
     terrain = Terrain(weights, field_moves)
     sources = _choose_sources(terrain, lanes)
     if sources is None:
@@ -43,7 +43,7 @@ def measure_landmarks(weights: Weights, moves: Moves, lanes: int) -> Preparation
 
     first_cells = np.column_stack(np.divmod(sources[0], weights.shape[1]))
     fields = [field(terrain, first_cells, "landmarks", math.inf, None)[0]]
-    preparation = Preparation(terrain, ceiling, sources, fields[0], is_symmetric, end_share)
+    preparation = Preparation(terrain, ceiling, sources, fields[0], is_symmetric, half_share)
     planes = np.empty((_GROUP, weights.size), np.uint16)
     cores = count_workers()
     for lane in range(0, lanes, _GROUP):
@@ -70,14 +70,10 @@ def _tame_outliers(weights: Weights) -> tuple[float, bool]:
 
 def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:
     """Whether any field bounds both directions, the ends' share, and the moves to measure with."""
-    if not moves._is_symmetric:
+    share = end_share(moves)
+    if share is None or (share and uniform):
         return False, 0, moves
-    if moves.cost == "mean":
-        return True, 0, moves
-    pay_alike = len(set(moves.lengths)) == 1 and moves.factors is None and moves._compass <= 8
-    if pay_alike and not uniform:
-        return True, moves.lengths[0] / 2, with_mean_cost(moves)
-    return False, 0, moves
+    return True, share / 2, with_mean_cost(moves) if share else moves
 
 
 def _choose_sources(terrain: Terrain, count: int) -> NDArray[np.int64] | None:

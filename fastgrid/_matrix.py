@@ -1,5 +1,7 @@
 """The costs between every pair of some cells."""
 
+from typing import Final
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,9 +9,13 @@ from ._core.base.crew import count_workers, for_each
 from ._core.bindings.arguments import flat_cells
 from ._core.bindings.matrix import fill_costs
 from ._core.bindings.terrain import Terrain
-from ._moves import MovesLike
+from ._moves import MovesLike, end_share
 from ._types import CellsLike
-from ._weights import terrain_of
+from ._weights import LARGEST, terrain_of
+
+_WIDEST_RANGE: Final = (
+    1000  # of the cells' weights; past it a difference would lose too many digits
+)
 
 
 def cost_matrix(
@@ -37,8 +43,8 @@ def matrix_on(
     threads = count_workers(workers)
     sources = flat_cells(starts, terrain.weights.shape, "starts")
     targets = sources if goals is None else flat_cells(goals, terrain.weights.shape, "goals")
-    if goals is None and terrain.moves._is_symmetric and terrain.moves.cost == "mean":
-        return _symmetric_matrix(terrain, sources, threads)
+    if goals is None and (surcharges := _surcharges(terrain, sources)) is not None:
+        return _matrix_by_halves(terrain, sources, surcharges, threads)
     backwards = len(targets) < len(sources)  # which takes fewer searches
     if backwards:
         sources, targets = targets, sources
@@ -51,8 +57,21 @@ def matrix_on(
     return np.ascontiguousarray(costs.T) if backwards else costs
 
 
-def _symmetric_matrix(
-    terrain: Terrain, cells: NDArray[np.int64], threads: int
+def _surcharges(terrain: Terrain, cells: NDArray[np.int64]) -> NDArray[np.float64] | None:
+    """What a route pays for ending at each cell, if that is all that tells it from its reverse."""
+    moves = terrain.moves
+    share = end_share(moves)
+    if share is None:
+        return None
+    weights = terrain.weights.ravel()[cells].astype(np.float64)
+    known = weights[weights < LARGEST]
+    if share and known.max(initial=0) > _WIDEST_RANGE * known.min(initial=np.inf):
+        return None
+    return share * np.where(weights < LARGEST, weights, 0)
+
+
+def _matrix_by_halves(
+    terrain: Terrain, cells: NDArray[np.int64], surcharges: NDArray[np.float64], threads: int
 ) -> NDArray[np.float64]:
     """Each cell is measured only to those nearer the middle, so later searches stay small."""
     places = np.array(np.divmod(cells, terrain.weights.shape[1]))
@@ -64,7 +83,9 @@ def _symmetric_matrix(
     def fill_row_and_column(rank: int) -> None:
         found = np.empty(len(cells) - rank)
         fill_costs(terrain, inwards[rank], inwards[rank:], False, found)
-        costs[order[rank], order[rank:]] = costs[order[rank:], order[rank]] = found
+        first, others = order[rank], order[rank:]
+        costs[first, others] = found
+        costs[others, first] = found + (surcharges[first] - surcharges[others])
 
     for_each(fill_row_and_column, range(len(cells)), threads)
     return costs

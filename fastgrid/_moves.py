@@ -205,6 +205,17 @@ def with_mean_cost(moves: Moves) -> Moves:
     return _restore(moves._fields() | {"cost": "mean"})
 
 
+def end_share(moves: Moves) -> float | None:
+    """A route costs more than its reverse by this times its last weight less its first. None if
+    no number does."""
+    if not moves._is_symmetric:
+        return None
+    if moves.cost == "mean":
+        return 0
+    pay_alike = len(set(moves.lengths)) == 1 and moves.factors is None and moves._compass <= 8
+    return moves.lengths[0] if pay_alike else None
+
+
 def stretched(moves: Moves, stretches: ArrayLike) -> Moves:
     """Moves without factors, for cells whose size on the ground varies by these."""
     factors = read_factors(stretches, len(moves.steps))

@@ -10,6 +10,3 @@ def step_agents(
 def follow(
     field_moves: NDArray[np.uint16], costs: NDArray[np.float64], table: MoveTable, start: object
 ) -> Path | None: ...
-def nearest_goals(
-    field_moves: NDArray[np.uint16], table: MoveTable, goals: object
-) -> NDArray[np.int32]: ...
