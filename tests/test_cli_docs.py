@@ -12,7 +12,7 @@ from cli_support import COMMAND, ROOT, environment
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", ["command-line.md", "map-formats.md"])
+@pytest.mark.parametrize("page", ["command-line.md", "map-formats.md", "rasters.md"])
 def test_shell_examples(page, tmp_path):
     shutil.copytree(ROOT / "examples" / "maps", tmp_path / "examples" / "maps")
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")

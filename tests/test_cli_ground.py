@@ -134,10 +134,12 @@ def test_outputs_that_must_not_be_written(folder, refusal):
     assert "both name the start" in refusal("solve", "map.tif", *FROM, *TO, "--start", "0,0")
 
 
-def test_degrees_without_a_crs_are_not_taken_for_metres(folder, refusal):
+def test_neither_degrees_nor_feet_are_taken_for_metres(folder, refusal):
     saved("bare.tif", HEIGHTS + 200, transform=Affine(0.001, 0, 14, 0, -0.001, 37))
     words = ["bare.tif", "--start", "0,0", "--elevation", "bare.tif", "-o", "out.npy"]
     assert "seems to be in degrees" in refusal("field", *words)
+    saved("bare.tif", HEIGHTS + 200, **PLACE | {"crs": "EPSG:2263"})
+    assert "unit is 'US survey foot'" in refusal("field", *words)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits the size of files")

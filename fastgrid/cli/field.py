@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Final
@@ -61,6 +62,7 @@ def run(arguments: Namespace) -> Status:
     if not arguments.max_cost >= 0:
         raise ValueError(f"--max-cost must be 0 or more, not {arguments.max_cost:g}")
     check_destination(arguments.output, arguments.map, arguments.elevation)
+    os.environ.setdefault("GDAL_CACHEMAX", "64")  # MB; each block is used just once
     with Progress("reading the map") as progress:
         found = load_map(arguments)
         sources = _sources(arguments, found)

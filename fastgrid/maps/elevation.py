@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._extras import require
+from ._characters import excerpt
 from ._frame import Frame
 from ._map import Map
 from .files import naming_file, read_map
@@ -75,8 +76,17 @@ def _are_same_crs(first: str, second: str) -> bool:
 
 
 def _check_units(heights: NDArray[Any], beneath: Map) -> None:
-    """Degrees that are taken for metres would make a cliff of every step."""
+    """Slopes and paces need metres. Degrees that are taken for them make a cliff of every step."""
     frame, corners = beneath._frame, beneath._frame.corners(heights.shape)
+    if frame.wkt and not frame.is_geographic:
+        from rasterio.crs import CRS
+
+        unit, metres = CRS.from_wkt(frame.wkt).units_factor
+        if metres != 1:
+            raise ValueError(
+                f"walking times need metres, and the map's unit is {excerpt(unit)}; reproject both "
+                "files, as with gdalwarp"
+            )
     if frame.wkt or not frame.is_ground or (np.abs(corners) > (361, 91)).any():
         return
     known = np.ma.masked_invalid(heights[:: len(heights) // 64 + 1]).compressed().astype(float)

@@ -181,10 +181,12 @@ cdef class Terrain:
 
     cdef object open_starts(self, object cells):
         """Many starts as a query takes them."""
-        starts = np.unique(read_cells(cells, self.grid.rows, self.grid.cols, "start"))
+        starts = np.sort(read_cells(cells, self.grid.rows, self.grid.cols, "start"))
         if len(starts) == 0:
             raise ValueError("start has no cells; give one, or many")
-        kept = starts[self.weights.ravel()[starts] < FLT_MAX]
+        is_kept = self.weights.ravel()[starts] < FLT_MAX
+        is_kept[1:] &= starts[1:] != starts[:-1]
+        kept = starts[is_kept]
         if len(kept) == 0:
             raise ValueError(
                 f"every start is a wall, such as {divmod(int(starts[0]), self.grid.cols)}; give an "

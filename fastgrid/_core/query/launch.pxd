@@ -25,7 +25,7 @@ from ..worlds.cells cimport Stepping, has_quads, init_stepping
 from ..worlds.jumps cimport Jumping, free_jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
 from ..worlds.tiles.lanes cimport Lanes, lanes_for
-from ..worlds.tiles.store cimport free_store, reset_store, store_bytes
+from ..worlds.tiles.store cimport SIDE, free_store, reset_store, store_bytes
 from ..worlds.tiles.world cimport (
     TileWorld, Tiling, first_credit, key_seeds_by_cost, seed_beside_wall, seed_tile,
     start_tile_search, work_of_cells,
@@ -283,6 +283,7 @@ cdef inline bint launch_tiles(
                 return False
         elif leg.options.closest and not seed_beside_wall(search, world, seeds[index], origin):
             return False
+    side.tiling.spare_work += side.tiling.earning * count // SIDE  # cells would expand each seed
     if leg.query.initial != NULL:
         key_seeds_by_cost(search, &side.tiling.tiles)
     return True

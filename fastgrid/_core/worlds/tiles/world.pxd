@@ -21,7 +21,7 @@ from ...search.labels cimport CHUNK, Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
 from ...search.state cimport Meeting, SearchState, reset_search
 from .lanes cimport ABREAST, Lanes
-from .store cimport SIDE, Tile, TileStore, cost_in, put_cost, stored_cost, tile_at
+from .store cimport SIDE, Tile, TileStore, cost_in, put_cost, tile_at
 
 
 cdef enum:
@@ -107,14 +107,17 @@ cdef inline bint seed_tile(
     cdef int64_t col = cell - row * tiles.grid.cols
     cdef int64_t node = tile_at(tiles, row, col)
     cdef double key = 0
-    if tiles.tiles[node].costs == NULL:
-        if not reserve(&search.proposals, 1):
-            return False
-        if is_balanced(world):  # low enough for any other seed in this tile
-            key = balanced_as_in_tiles(world.estimate, row, col)
-            key -= 2 * SIDE * tiles.grid.moves.longest
-        propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
-    return put_cost(tiles, row, col, min(cost, stored_cost(tiles, row, col)))
+    cdef double* held
+    if tiles.tiles[node].costs != NULL:  # an earlier seed has filed it
+        held = cost_in(&tiles.tiles[node], row, col)
+        held[0] = min(held[0], cost)
+        return True
+    if not reserve(&search.proposals, 1):
+        return False
+    if is_balanced(world):  # low enough for any other seed in this tile
+        key = balanced_as_in_tiles(world.estimate, row, col) - 2 * SIDE * tiles.grid.moves.longest
+    propose(&search.proposals, node, 0, max(world.scale * key, 0.0), True)
+    return put_cost(tiles, row, col, cost)
 
 
 cdef inline void key_seeds_by_cost(SearchState* search, const TileStore* tiles) noexcept nogil:
