@@ -131,8 +131,8 @@ def with_goals(make):
     return lambda job: replace(job, pairs=[(start, make(job, goal)) for start, goal in job.pairs])
 
 
-def block_round(job, goal):
-    return (np.argwhere(np.ones((3, 3))) + np.subtract(goal, 1)).clip(0, len(job.weights) - 1)
+def block_round(job, cell):
+    return (np.argwhere(np.ones((3, 3))) + np.subtract(cell, 1)).clip(0, len(job.weights) - 1)
 
 
 def goals_beyond(count):
@@ -188,6 +188,9 @@ OF_THE_QUERY = {
     "closest from a wall": walled(0),
     "the goal twice": with_goals(lambda _, goal: [goal, goal]),
     "a block of goals": with_goals(block_round),
+    "a block of starts": lambda job: replace(
+        job, pairs=[(block_round(job, start), goal) for start, goal in job.pairs]
+    ),
     "9 goals": goals_beyond(9),
     "50 goals": goals_beyond(50),
 }

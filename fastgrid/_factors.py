@@ -14,7 +14,7 @@ from ._types import Cell
 Factors: TypeAlias = NDArray[np.float32]
 """By step, row and column, any of which may have just one entry. inf bars a step.
 
-In memory a cell's lie together, which halves what a tile has to read.
+In memory those of one cell lie together, so that a tile reads fewer cache lines.
 """
 Pace: TypeAlias = Literal["tobler"] | Callable[[NDArray[np.float64]], ArrayLike]
 Wrap: TypeAlias = tuple[bool, bool]
@@ -88,6 +88,7 @@ def _blocks(
 ) -> Iterator[tuple[int, tuple[slice, slice], tuple[slice, slice]]]:
     """A move, some cells that it leaves and those that it enters. It goes by bands of rows."""
     height = _BLOCK_CELLS // shape[1] + 1
+    wrap = (wrap[0] or shape[0] == 1, wrap[1] or shape[1] == 1)  # such an axis may be broadcast
     spans = [
         (move, rows, cols)
         for move, (drow, dcol) in enumerate(steps)
@@ -116,7 +117,6 @@ def facts_of(
         return Facts(list(lengths), min(lengths), max(lengths), False, True, two_way, is_symmetric)
 
     planes = np.broadcast_to(factors, (len(steps), *factors.shape[1:]))
-    wrap = (wrap[0] or planes.shape[1] == 1, wrap[1] or planes.shape[2] == 1)
     lows, highs, has_bars = np.full(len(steps), math.inf), np.zeros(len(steps)), False
     for move, left, entered in _blocks(steps, planes.shape[1:], wrap):
         block = np.ascontiguousarray(planes[move][left])

@@ -125,12 +125,14 @@ def test_an_error_leaves_the_old_output(tmp_path):
 
 
 def test_a_full_disk_leaves_the_old_output(tmp_path, monkeypatch, capsys):
-    def write_half(path, content):
+    def write_half(path, mode="r", *args, real_open=Path.open, **options):
+        if mode != "wb":
+            return real_open(path, mode, *args, **options)
         path.write_text("half")
         raise OSError(28, "No space left on device")
 
     source, output = write(tmp_path, BOARD), write(tmp_path, "earlier", "output.txt")
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr(Path, "open", write_half)
     assert main(["board", str(source), "-o", str(output)]) == 2
     assert "output.txt: No space left" in capsys.readouterr().err
     assert output.read_text() == "earlier"

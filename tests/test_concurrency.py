@@ -113,17 +113,19 @@ def test_writing_to_the_weights_during_a_search_neither_crashes_nor_hangs():
     def scribble_on_the_ends():
         weights[9, 9], weights[190, 190] = rng.choice([1, WALL], 2)
 
-    answers = 0
+    answers, all_moves = 0, [4, 8, 16, 4, 8, fastgrid.Moves(8).with_slope(noise(200) / 50)]
     for writer in (scribble, scribble_on_the_ends):
         weights[:] = fills[-1]
         with meanwhile(writer):
             for turn in range(100_000):  # the writer may be paused on weights that are refused
                 if turn >= RACES and answers:
                     break
-                moves, options = 4 + turn % 2 * 4, RACING_OPTIONS[turn % len(RACING_OPTIONS)]
+                moves = all_moves[turn % len(all_moves)]
+                options = RACING_OPTIONS[turn % len(RACING_OPTIONS)]
                 with contextlib.suppress(ValueError, RuntimeError):
                     field = fastgrid.flow_field if turn % 3 else fastgrid.distance_field
-                    field(weights, (9, 9), moves=moves)
+                    made = field(weights, (9, 9), moves=moves)
+                    assert turn % 3 == 0 or made.nearest.max() <= 0
                 with contextlib.suppress(ValueError, RuntimeError):
                     path = fastgrid.astar(weights, (9, 9), (190, 190), moves=moves, **options)
                     assert path is None or 0 <= np.min(path) <= np.max(path) < 200

@@ -152,7 +152,25 @@ def test_slopes_are_toblers_function_of_each_step(dtype, wrap):
 )
 def test_no_step_leads_to_or_from_a_cell_without_a_height(heights):
     moves = Moves().with_slope(heights, lambda slope: 1 + 0 * slope)
-    assert np.isinf(moves.factors).all()
+    assert np.isinf([moves.factors[:, 0, 1], moves.factors[[1, 3, 1, 3], 0, [0, 2, 0, 2]]]).all()
+
+
+def test_one_row_of_heights_serves_every_row():
+    profile, ones = np.array([[0, 0.1, 0.5, 0.2]]), np.ones((3, 4))
+    row, whole = (Moves(8).with_slope(heights) for heights in (profile, profile * ones))
+    assert cost(ones, (0, 0), (2, 3), row) == cost(ones, (0, 0), (2, 3), whole) < math.inf
+
+
+def test_a_cliff_does_not_blunt_the_landmarks():
+    rng = np.random.default_rng(0)
+    heights, pairs = 10 * hills(rng, (500, 500)), rng.integers(20, 480, size=(20, 2, 2))
+    work = []
+    for pinnacle in (0, 300):
+        heights[250, 250] += pinnacle
+        grid = Grid(np.ones((500, 500)), Moves(8, cell_size=30).with_slope(heights))
+        grid.prepare()
+        work.append(sum(grid.astar(*pair).expanded for pair in pairs))
+    assert work[1] < 1.3 * work[0]
 
 
 def test_a_pace_may_bar_steep_steps():

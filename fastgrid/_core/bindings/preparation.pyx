@@ -6,7 +6,8 @@ become much dearer. Queries take no part in that, as their paths must not depend
 """
 
 cimport cython
-from libc.math cimport INFINITY, NAN, frexp, ldexp
+from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY, NAN, exp, frexp, ldexp, log
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport calloc, free, malloc
 
@@ -38,6 +39,8 @@ cdef enum:
     DEARER_SHARE = 5  # on ground that is dearer by one part in this many, landmarks mislead
     FEWEST_LANES = 4  # that are worth using, while the others are measured
     QUANTA_ACROSS = 43000  # for the first field; the others may reach half as far again
+    OUTLYING = 8  # times the geometric mean of a field, in so many samples
+    SAMPLES = 1024
     # Measuring is counted in cells' expansions.
     CELLS_REWRITTEN = 5  # in the time of one
     EDITS_TO_MEASURE = 7 * MOST_SHORTCUTS // 16  # so that it is through before the room is full
@@ -122,12 +125,18 @@ cdef class Preparation:
                     target[cell * lanes + lane] = source[lane * size + cell]
 
     cdef void fit_quantum(self, const double* costs) noexcept:
-        """A power of two keeps whole-number costs exact."""
-        cdef double furthest = 0
+        """A power of two keeps whole-number costs exact. A few far dearer cells are left to be
+        capped, as they would coarsen it for all."""
+        cdef int64_t size = self.baseline.grid.rows * self.baseline.grid.cols
+        cdef double total = 0, count = 0, furthest = 0
         cdef int exponent = 0
         cdef int64_t cell
-        for cell in range(self.baseline.grid.rows * self.baseline.grid.cols):
-            if furthest < costs[cell] < INFINITY:
+        for cell from 0 <= cell < size by size // SAMPLES | 1:
+            if 0 < costs[cell] < INFINITY:
+                total, count = total + log(costs[cell]), count + 1
+        cdef double most = OUTLYING * exp(total / count) if count else DBL_MAX
+        for cell in range(size):
+            if furthest < costs[cell] <= most:
                 furthest = costs[cell]
         frexp(furthest / QUANTA_ACROSS, &exponent)
         self.landmarks.quantum, self.landmarks.per_quantum = ldexp(1, exponent), ldexp(1, -exponent)

@@ -48,7 +48,7 @@ cdef struct Crossing:
     double ends  # and in its first and last cells together
     bint meets_corner  # between the two of its last pair
 
-# The factor of each step out of each cell; infinite where it is barred. A cell's lie together.
+# The factor of each step out of each cell; infinite where it is barred. One cell's are together.
 cdef struct Factors:
     const float* values  # NULL if there are none
     int64_t rows  # 1 on an axis that is broadcast,
@@ -73,7 +73,7 @@ cdef struct MoveSet:
     Factors factors
     bint has_bars  # some factor bars a step
     bint is_intricate  # it has factors or long steps
-    uint8_t lane_moves[8]  # 4 or 8 moves, four at a time, by the cells they lead to
+    uint8_t lane_moves[8]  # up to 8 compass moves, four at a time, by the cells they lead to
     uint8_t legal_lanes[256]  # from a bit for each of those that is open, one for each legal one
     double share_entered  # of a step's weight; the rest is that of the cell that it leaves
     bint wrap_rows

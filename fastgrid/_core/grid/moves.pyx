@@ -59,7 +59,7 @@ cdef class MoveTable:
         self.set.count = len(steps)
         self.set.compass = compass
         self.set.corner_walls = corner_walls
-        if 0 < compass <= FIRST_LONG:
+        if compass:
             self.lay_out_lanes(CROSS_MOVES if compass == 4 else UPPER_MOVES + LOWER_MOVES)
         for index, crossing in enumerate(crossings, FIRST_LONG):
             fill_crossing(&self.set.crossings[index], crossing)
@@ -111,7 +111,7 @@ cdef class MoveTable:
             lane_of[move] = lane
         for open_lanes in range(256):
             self.set.legal_lanes[open_lanes] = open_lanes
-            for move in range(NORTH_EAST, self.set.compass):
+            for move in range(NORTH_EAST, min(self.set.compass, FIRST_LONG)):
                 walls = ~open_lanes >> lane_of[move & 3] & 1
                 walls += ~open_lanes >> lane_of[(move + 1) & 3] & 1
                 if not may_pass(&self.set, walls):

@@ -1,6 +1,5 @@
 # The conclusions drawn from a survey, and keeping them true across edits.
 
-from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .graph cimport MOST_LISTED, CheapCells, Edit, Graph, Summary, is_open

@@ -5,7 +5,6 @@
 # walled-in goal is noticed.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport limit_margin, origin_cost, step_margin, tie_share

@@ -41,8 +41,10 @@ cdef Status step_in(Side* side, CellWorld* world, int64_t budget) noexcept nogil
         return advance_cells(&side.search, world, &side.landmarks, budget)
     if side.estimate == GENERAL:
         return advance_cells(&side.search, world, &side.general, budget)
-    if side.estimate == BALANCED:
-        return advance_cells(&side.search, world, &side.balanced, budget)
+    # It only follows tiles, so that loop is not compiled for listed steps.
+    if CellWorld is not ListedSteps:
+        if side.estimate == BALANCED:
+            return advance_cells(&side.search, world, &side.balanced, budget)
     return advance_cells(&side.search, world, &nothing, budget)
 
 

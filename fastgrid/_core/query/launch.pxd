@@ -21,7 +21,7 @@ from ..search.state cimport (
     SearchState, free_search, reset_search, search_bytes, seed_sparse, use_sparse,
 )
 from ..search.table cimport intern
-from ..worlds.cells cimport Stepping, has_quads, init_stepping
+from ..worlds.cells cimport Stepping, init_stepping
 from ..worlds.jumps cimport Jumping, free_jumping, init_jumping
 from ..worlds.tiles.handover cimport mark_frontier, put_batch_back
 from ..worlds.tiles.lanes cimport Lanes, lanes_for
@@ -195,7 +195,7 @@ cdef inline bint use_cells(
     Side* side, const Leg* leg, bint backwards, bint huge_pages
 ) noexcept nogil:
     cdef const Graph* grid = leg.grid
-    if not has_quads(grid.moves) or leg.options.algorithm == GREEDY:  # it tries moves in order
+    if grid.moves.compass == 0 or leg.options.algorithm == GREEDY:  # it tries moves in order
         side.world = LISTED_STEPS
     else:
         side.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS

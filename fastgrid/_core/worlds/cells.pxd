@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from ..base.buffers cimport Cells, is_among
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
-from ..grid.graph cimport FIRST_LONG, Factors, Graph, MoveSet, Step, row_of
+from ..grid.graph cimport FIRST_LONG, Factors, Graph, Step, row_of
 from ..grid.steps cimport share_entered
 from ..search.labels cimport Labels, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, set_start, take_step
@@ -42,14 +42,14 @@ cdef struct ListedSteps:
     Stepping stepping
 
 
-cdef inline bint has_quads(const MoveSet* moves) noexcept nogil:
-    return 0 < moves.compass <= FIRST_LONG
+cdef inline int quad_moves(const Stepping* stepping) noexcept nogil:
+    return min(stepping.grid.moves.compass, FIRST_LONG)
 
 
 cdef inline void init_stepping(
     Stepping* stepping, const Graph* grid, bint backwards, double margin
 ) noexcept nogil:
-    cdef int64_t layout = 32 * grid.cols + 2 * grid.moves.compass + backwards
+    cdef int64_t layout = 128 * grid.cols + 2 * grid.moves.compass + backwards
     cdef int reverse = 2 * backwards  # turns a move into its opposite
     cdef const Factors* factors = &grid.moves.factors
     cdef const Step* step
@@ -62,9 +62,7 @@ cdef inline void init_stepping(
     stepping.share_entered = share_entered(grid.moves, stepping.sense)
     stepping.inner_cells = (grid.rows - 2) * grid.cols if min(grid.rows, grid.cols) > 2 else 0
     stepping.column_angle = ~<uint64_t>0 // <uint64_t>grid.cols + 1
-    if not has_quads(grid.moves):
-        return
-    for lane in range(grid.moves.count):
+    for lane in range(quad_moves(stepping)):
         move, quad = grid.moves.lane_moves[lane] ^ reverse, &stepping.quads[lane >> 2]
         step = &grid.moves.steps[move]
         quad.lengths[lane & 3] = step.length
@@ -73,7 +71,7 @@ cdef inline void init_stepping(
         )
     if layout != stepping.laid_out_for:
         stepping.laid_out_for = layout
-        for lane in range(grid.moves.compass // 4):
+        for lane in range(quad_moves(stepping) // 4):
             pack_lanes(&stepping.quads[lane], grid, &grid.moves.lane_moves[4 * lane], reverse)
 
 

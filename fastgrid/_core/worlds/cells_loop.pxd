@@ -1,4 +1,4 @@
-# The loop over cells. Any moves go one at a time; 4 or 8 moves go four at a time.
+# The loop over cells. Any moves go one at a time; the first 8 compass moves go four at a time.
 
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY
@@ -18,12 +18,12 @@ from ..estimates.dispatch cimport (
 from ..estimates.distance cimport PlanarEstimate
 from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
-from ..grid.graph cimport Graph, is_open, row_of
-from ..grid.steps cimport factor_at, landing, move_cost, step_costs
+from ..grid.graph cimport FIRST_LONG, Graph, is_open, row_of
+from ..grid.steps cimport factor_at, has_long_steps, landing, move_cost, step_costs
 from ..search.labels cimport MOVE_BITS, Labels, decoded, improves, move_to, touch
 from ..search.proposals cimport Proposals, propose, reserve
 from ..search.state cimport Entry, Meeting, SearchState
-from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping
+from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping, quad_moves
 
 
 ctypedef fused CompassSteps:
@@ -62,16 +62,17 @@ ctypedef fused Estimate:
 
 
 cdef inline void relax_anywhere(
-    Proposals* proposals, const uint64_t* labels, const Stepping* stepping, int64_t cell
+    Proposals* proposals, const uint64_t* labels, const Stepping* stepping, int64_t cell,
+    int first, int end,
 ) noexcept nogil:
-    """Right for any cell and any moves."""
+    """Right for any cell and any range of the moves."""
     cdef const Graph* grid = stepping.grid
     cdef int64_t row = row_of(grid, cell)
     cdef double cost = decoded(labels[cell])
     cdef int64_t neighbour
     cdef int move
     cdef double step
-    for move in range(grid.moves.count):
+    for move in range(first, end):
         neighbour = landing(grid, row, cell - row * grid.cols, move, stepping.sense)
         if neighbour >= 0:
             step = move_cost(grid, cell, move, stepping.sense, neighbour)
@@ -81,14 +82,18 @@ cdef inline void relax_anywhere(
             )
 
 
-cdef inline bint relax_listed(
-    SearchState* search, const Stepping* stepping, const Entry* entries, int count
+cdef inline bint relax_singly(
+    SearchState* search, const Stepping* stepping, const Entry* entries, int count, int first
 ) noexcept nogil:
+    """The moves from `first` on."""
+    cdef int end = stepping.grid.moves.count
     cdef int index
-    if not reserve(&search.proposals, count * stepping.grid.moves.count):
+    if not reserve(&search.proposals, count * (end - first)):
         return False
     for index in range(count):
-        relax_anywhere(&search.proposals, search.dense.cost, stepping, entries[index].node)
+        relax_anywhere(
+            &search.proposals, search.dense.cost, stepping, entries[index].node, first, end
+        )
     return True
 
 
@@ -184,7 +189,7 @@ cdef inline void relax_cells(
             or share != 1 and rarely(not is_open(weights[cell]))
         ):
             search.proposals.count = proposals.count
-            relax_anywhere(&search.proposals, labels, stepping, cell)
+            relax_anywhere(&search.proposals, labels, stepping, cell, 0, quad_moves(stepping))
             proposals.count = search.proposals.count
             continue
         left = splat(weights[cell])
@@ -214,7 +219,7 @@ cdef inline void relax_cells(
 cdef inline bint relax_compass(
     SearchState* search, CompassSteps* world, const Entry* entries, int count
 ) noexcept nogil:
-    """For 4 or 8 moves, with no branch that depends on the weights."""
+    """Up to 8 moves go with no branch that depends on the weights."""
     cdef const Stepping* stepping = &world.stepping
     if not reserve(&search.proposals, count * 8):
         return False
@@ -224,7 +229,9 @@ cdef inline bint relax_compass(
         relax_cells(search, world, entries, count, <WholeShare*>NULL)
     else:
         relax_cells(search, world, entries, count, <AnyShare*>NULL)
-    return True
+    return not has_long_steps(stepping.grid.moves) or relax_singly(
+        search, stepping, entries, count, FIRST_LONG
+    )
 
 
 cdef inline void note_meetings(
@@ -246,7 +253,7 @@ cdef inline Status relax(
     if world.stepping.opposite != NULL:
         note_meetings(search, &world.stepping, entries, count)
     if World is ListedSteps:
-        return RUNNING if relax_listed(search, &world.stepping, entries, count) else NO_MEMORY
+        return RUNNING if relax_singly(search, &world.stepping, entries, count, 0) else NO_MEMORY
     else:
         return RUNNING if relax_compass(search, world, entries, count) else NO_MEMORY
 

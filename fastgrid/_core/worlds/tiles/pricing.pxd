@@ -18,7 +18,7 @@ from .store cimport SIDE
 
 cdef enum:
     ROWS_AHEAD = 2  # factors are fetched this far before they are needed
-    CACHE_LINE = 16  # of them
+    CACHE_LINE = 16  # floats
 
 
 # One move, out of the tile's cells and out of those from which it leads into the tile.
