@@ -187,3 +187,11 @@ def test_a_matrix_of_near_cells_touches_little_of_the_map():
     before = grid.__sizeof__()
     grid.cost_matrix([(1000, 1000), (1020, 990), (980, 1010)], workers=1)
     assert grid.__sizeof__() - before < 2000 * 2000 / 2
+
+
+def test_a_ring_of_moves_that_a_racing_writer_has_left():
+    flow = fastgrid.flow_field(np.ones((2, 3)), (0, 2))
+    flow._next_moves[:, :2] = [[1, 2], [0, 3]]
+    assert flow.nearest.tolist() == [[-1, -1, 0]] * 2
+    with pytest.raises(RuntimeError, match="weights changed"):
+        flow.path((0, 0))

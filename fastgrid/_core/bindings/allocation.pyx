@@ -73,14 +73,15 @@ cdef void link_backwards(Links at, int64_t rows_from_end) noexcept nogil:
 
 cdef void link_to_goal(Links at, int64_t row) noexcept nogil:
     cdef uint32_t cells = at.rows * at.cols
-    cdef uint32_t goal, link, next_link
+    cdef uint32_t goal, link, next_link, hops
     cdef int64_t cell
     for cell in range(row * at.cols, (row + 1) * at.cols):
         link = at.links[cell]
         goal = at.links[link]
         if rarely(goal < cells):
-            while goal < cells:
-                goal = at.links[goal]
+            hops = 0
+            while goal < cells:  # weights that changed during the search may have left a ring
+                goal, hops = at.links[goal] if hops < cells else cells, hops + 1
             while link < cells:  # so that no way is followed twice
                 next_link = at.links[link]
                 at.links[link], link = goal, next_link

@@ -6,9 +6,11 @@ from libc.stdint cimport int64_t, uint16_t
 import numpy as np
 
 from ..base.buffers cimport data_of
+from ..base.slices cimport raise_for
+from ..base.status cimport WEIGHTS_CHANGED
 from ..grid.graph cimport MoveSet
 from ..grid.moves cimport MoveTable
-from ..search.route cimport Route, extend_route, start_route, take_step
+from ..search.route cimport Route, drop_route, extend_route, start_route, take_step
 from .arguments cimport read_cell, read_cells
 from .path cimport adopt
 
@@ -60,6 +62,9 @@ def follow(field_moves, costs, MoveTable table not None, start):
     if not start_route(&route, cell[0], cell[1], cost):
         raise MemoryError
     while move < table.set.count:
+        if route.steps > rows * cols:
+            drop_route(&route)
+            raise_for(WEIGHTS_CHANGED)
         if not extend_route(&route, move, 1):
             raise MemoryError
         take_step(&table.set, move, 1, rows, cols, cell)

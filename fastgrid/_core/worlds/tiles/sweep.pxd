@@ -143,7 +143,7 @@ cdef inline uint32_t sweep(
     cdef uint32_t due_next = 0
     # Beside the bit of a row that changes, those of the rows ahead of it, and of all within a step.
     cdef uint32_t near = ((2 << 2 * lanes.rim) - 1) << (WIDEST_RIM - lanes.rim)
-    cdef uint32_t ahead = near & (-2 << WIDEST_RIM if way > 0 else (1 << WIDEST_RIM) - 1)
+    cdef uint32_t ahead = ((1 << lanes.rim) - 1) << (WIDEST_RIM + (1 if way > 0 else -lanes.rim))
     cdef uint32_t changed
     cdef int index, row, first
     for index in range(SIDE):

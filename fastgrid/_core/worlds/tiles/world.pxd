@@ -92,7 +92,7 @@ cdef inline bint forget_keys(SearchState* search) noexcept nogil:
             return False
         for node in range(first, first + CHUNK):
             propose(&search.proposals, node, 0, 0, labels.cost[node] != 0)
-            labels.cost[node] = min(labels.cost[node], 1)  # any key beats it, yet it still waits
+            labels.cost[node] = labels.cost[node] != 0  # any key beats it, yet it still waits
     clear_frontier(&search.frontier)
     search.batch_next = search.batch_size = 0
     search.batch_key, search.batch_spread = 0, INFINITY
