@@ -45,7 +45,7 @@ class World:
         self.lines = [shares_of(moves, step) for step in moves.steps]
         factors = 1.0 if moves.factors is None else moves.factors
         self.factors = np.broadcast_to(factors, (len(moves.steps), *self.shape))
-        self.steps_from = functools.cache(lambda cell: list(self._steps_from(cell)))
+        self.known_steps = {}
 
     def is_open(self, cell):
         return self.weights[cell[0]][cell[1]] < FLOAT32_MAX
@@ -56,8 +56,13 @@ class World:
         col = col % self.shape[1] if self.moves.wrap[1] else col
         return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
 
-    def _steps_from(self, cell):
+    def steps_from(self, cell):
         """Each cell that one move leads to, and what the move costs."""
+        if cell not in self.known_steps:
+            self.known_steps[cell] = list(self._steps_from(cell))
+        return self.known_steps[cell]
+
+    def _steps_from(self, cell):
         most_walls = MOST_WALLS[self.moves.corners]
         factors = self.factors[:, cell[0], cell[1]].tolist()
         for step, length, (shares, corners), factor in zip(
@@ -66,17 +71,18 @@ class World:
             target = self.moved(cell, step)
             if target is None or factor == math.inf:
                 continue
-            if any(
+            if corners and any(
                 sum(not self.is_open(self.moved(cell, side)) for side in sides) > most_walls
                 for sides in corners
             ):
                 continue
             weight = 0
             for offset, share in shares.items():
-                row, col = self.moved(cell, offset)
-                if offset == (0, 0) and not self.is_open(cell):
-                    row, col = target
-                if not self.is_open((row, col)):
+                if offset == (0, 0):
+                    row, col = cell if self.is_open(cell) else target
+                else:
+                    row, col = target if offset == step else self.moved(cell, offset)
+                if not self.weights[row][col] < FLOAT32_MAX:
                     break
                 weight += share * self.weights[row][col]
             else:
@@ -88,7 +94,7 @@ class World:
         heapq.heapify(frontier)
         while frontier:
             cost, cell = heapq.heappop(frontier)
-            if cost_so_far[cell] == math.inf:
+            if cost < cost_so_far[cell] == math.inf:
                 cost_so_far[cell] = cost
                 for neighbour, step in self.steps_from(cell):
                     if cost_so_far[neighbour] == math.inf:

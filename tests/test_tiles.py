@@ -90,7 +90,7 @@ def test_paths(rng, family, moves):
     weights = random_map(rng, tiled_shape(rng) * (1, 2), family)
     weights[0, 0], moves = 1, maybe_with_factors(rng, moves, weights.shape)
     world, grid = World(weights, moves), Grid(weights, moves)
-    costs = world.costs_from((0, 0))
+    costs = large_field(weights, (0, 0), moves)
     for count in (1, 1, 1, 3, 40):
         goals = random_cells(rng, weights[:, :20], count)
         goals = [(row, weights.shape[1] - 1 - col) for row, col in goals]
@@ -101,7 +101,7 @@ def test_paths(rng, family, moves):
             if best < math.inf:
                 assert search((0, 0), goals, max_cost=best).cost == close(best)
                 assert best == 0 or search((0, 0), goals, max_cost=best * (1 - 1e-9)) is None
-    world.check_closest(grid.astar((0, 0), goals[0], closest=True), (0, 0), goals[:1])
+    world.check_closest(grid.astar((0, 0), goals[0], closest=True), (0, 0), goals[:1], costs=costs)
 
 
 @fewer
