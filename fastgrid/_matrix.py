@@ -11,11 +11,10 @@ from ._core.bindings.matrix import fill_costs
 from ._core.bindings.terrain import Terrain
 from ._moves import MovesLike, end_share
 from ._types import CellsLike
-from ._weights import LARGEST, terrain_of
+from ._weights import open_cells, terrain_of
 
-_WIDEST_RANGE: Final = (
-    1000  # of the cells' weights; past it a difference would lose too many digits
-)
+# Of the cells' weights. Past it, a difference would lose too many digits.
+_WIDEST_RANGE: Final = 1000
 
 
 def cost_matrix(
@@ -63,11 +62,12 @@ def _surcharges(terrain: Terrain, cells: NDArray[np.int64]) -> NDArray[np.float6
     share = end_share(moves)
     if share is None:
         return None
-    weights = terrain.weights.ravel()[cells].astype(np.float64)
-    known = weights[weights < LARGEST]
+    held = terrain.weights.ravel()[cells]
+    weights, is_open = held.astype(np.float64), open_cells(held)
+    known = weights[is_open]
     if share and known.max(initial=0) > _WIDEST_RANGE * known.min(initial=np.inf):
         return None
-    return share * np.where(weights < LARGEST, weights, 0)
+    return share * np.where(is_open, weights, 0)
 
 
 def _matrix_by_halves(

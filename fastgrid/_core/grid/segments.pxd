@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, fmod, hypot, sqrt
 from libc.stdint cimport int64_t
 
 from .graph cimport Graph, MoveSet, is_open, row_of, wrapped
-from .steps cimport factor_of, weight_at
+from .steps cimport factor_of, walls_at_corner, weight_at
 
 
 # The moves whose factors a line takes: the nearest in angle on each side of it.
@@ -136,9 +136,7 @@ cdef inline double segment_cost(
         leaves_col += 2 * max(rows, 1) * (dcol != 0)
         next_row = wrapped(row + drow, grid.rows, True)
         next_col = wrapped(col + dcol, grid.cols, True)
-        if drow and dcol and corner_walls < (not is_open(weight_at(grid, row, next_col))) + (
-            not is_open(weight_at(grid, next_row, col))
-        ):
+        if drow and dcol and walls_at_corner(grid, row, col, next_row, next_col) > corner_walls:
             break
         if has_factors:  # half of a cell goes with the way in, and half with the way out
             next_factor = factor_along(grid, &heading, row, col, drow, dcol)

@@ -63,11 +63,18 @@ cdef inline float weight_at(const Graph* grid, int64_t row, int64_t col) noexcep
     return grid.weights[row * grid.cols + col]
 
 
+cdef inline int walls_at_corner(
+    const Graph* grid, int64_t row, int64_t col, int64_t to_row, int64_t to_col
+) noexcept nogil:
+    """Of the two cells that a diagonal passes between."""
+    cdef int walls = not is_open(weight_at(grid, row, to_col))
+    return walls + (not is_open(weight_at(grid, to_row, col)))
+
+
 cdef inline bint passes_corner(
     const Graph* grid, int64_t row, int64_t col, int64_t to_row, int64_t to_col
 ) noexcept nogil:
-    cdef int walls = not is_open(weight_at(grid, row, to_col))
-    return may_pass(grid.moves, walls + (not is_open(weight_at(grid, to_row, col))))
+    return may_pass(grid.moves, walls_at_corner(grid, row, col, to_row, to_col))
 
 
 cdef inline bint is_clear(const Graph* grid, int64_t row, int64_t col, int move) noexcept nogil:

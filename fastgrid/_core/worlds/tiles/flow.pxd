@@ -16,7 +16,7 @@ from ...grid.graph cimport (
     is_open,
 )
 from .lanes cimport (
-    ABREAST, ACROSS, DOWN, Lanes, LongStep, Placement, cell_in_lanes, offset_of, total_of,
+    ABREAST, ACROSS, DOWN, Lanes, LongStep, Placement, arriving_by, cell_in_lanes, total_of,
 )
 from .loading cimport load_map
 from .pricing cimport arrival, long_arrival, price_steps
@@ -68,7 +68,7 @@ cdef inline f64x4 try_long_moves(
     cdef f64x4 beyond
     cdef int move
     for move in range(FIRST_LONG, lanes.moves.count):
-        step = LongStep(offset_of(&lanes.moves.steps[move]), lanes.costs_out[move])
+        step = arriving_by(lanes, move, -1)
         beyond = load(&lanes.costs[at + step.offset])
         chosen = prefer(move, beyond, long_arrival(lanes, at, &step), cost, most, chosen)
     return chosen

@@ -169,19 +169,25 @@ cdef inline Lanes* lanes_for(const MoveSet* moves, Lanes* lanes) noexcept nogil:
     return lanes
 
 
+cdef inline LongStep arriving_by(const Lanes* lanes, int move, int sense) noexcept nogil:
+    """Where the move comes from and what it costs, as seen from the cell that a search reaches."""
+    cdef int64_t offset = offset_of(&lanes.moves.steps[move])
+    return LongStep(-sense * offset, lanes.costs_out[move] - (offset if sense > 0 else 0))
+
+
 cdef inline void face_lanes(Lanes* lanes, int sense) noexcept nogil:
     """For a search that follows the moves, or goes against them if `sense` is -1."""
     cdef int[2] counts = [0, 0]
     cdef const Step* step
-    cdef const double* costs
+    cdef LongStep arriving
     cdef int move, below
     for move in range(lanes.moves.compass if sense != lanes.sense else 0):
         step = &lanes.moves.steps[move]
-        costs = lanes.costs_out[move] - (offset_of(step) if sense > 0 else 0)
+        arriving = arriving_by(lanes, move, sense)
         if move < FIRST_LONG:
-            lanes.steps_from[1 - sense * step.drow][1 - sense * step.dcol] = costs
+            lanes.steps_from[1 - sense * step.drow][1 - sense * step.dcol] = arriving.costs
         else:
             below = sense * step.drow < 0
-            lanes.long_steps[below][counts[below]] = LongStep(-sense * offset_of(step), costs)
+            lanes.long_steps[below][counts[below]] = arriving
             counts[below] += 1
     lanes.sense = sense

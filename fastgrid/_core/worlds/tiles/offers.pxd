@@ -13,7 +13,7 @@ from ...estimates.balanced cimport BalancedEstimate, balanced_distances
 from ...grid.graph cimport FIRST_LONG, Step
 from .landmark_keys cimport least_by_landmarks
 from .lanes cimport (
-    ABREAST, ACROSS, DOWN, Lanes, LongStep, Placement, RimLine, cell_in_lanes, offset_of,
+    ABREAST, ACROSS, DOWN, Lanes, LongStep, Placement, RimLine, arriving_by, cell_in_lanes,
 )
 from .loading cimport first_of_part, from_tile_edge, neighbour_in
 from .pricing cimport arrival, long_arrival
@@ -59,10 +59,7 @@ cdef inline void step_far_out(Lanes* lanes) noexcept nogil:
     for index in range(FIRST_LONG, lanes.moves.count):
         move = &lanes.moves.steps[index]
         drow, dcol = lanes.sense * move.drow, lanes.sense * move.dcol
-        step = LongStep(
-            -lanes.sense * offset_of(move),
-            lanes.costs_out[index] - (offset_of(move) if lanes.sense > 0 else 0),
-        )
+        step = arriving_by(lanes, index, lanes.sense)
         top, left = SIDE if drow > 0 else drow, SIDE if dcol > 0 else dcol
         arrive_in(lanes, step, top, top + max(drow, -drow), dcol, SIDE + dcol)
         arrive_in(lanes, step, max(drow, 0), SIDE + min(drow, 0), left, left + max(dcol, -dcol))
