@@ -1,7 +1,6 @@
 """The steps that `steps=4`, 8, 16 and 32 stand for, and the cells that the long ones cross."""
 
 import itertools
-from fractions import Fraction
 from typing import Final, NamedTuple
 
 from ._types import Cell
@@ -34,16 +33,16 @@ class Crossing(NamedTuple):
 
 
 def _crossing(drow: int, dcol: int) -> Crossing:
-    edges = {
-        Fraction(2 * line + 1, 2 * abs(span)) for span in (drow, dcol) for line in range(abs(span))
-    }
-    (_, first), *inner = itertools.pairwise([Fraction(0), *sorted(edges)])
-    cells = [
-        (round(drow * (enters + leaves) / 2), round(dcol * (enters + leaves) / 2), leaves - enters)
-        for enters, leaves in inner[: len(inner) // 2]
-    ]
-    shares = [(row, col, float(share)) for row, col, share in cells]
-    return Crossing(float(2 * first), shares, drow * dcol % 2 == 1)
+    whole = 2 * abs(
+        drow * dcol
+    )  # in such parts of its length, it meets each edge at a whole number
+    edges = {abs(span) * odd for span in (drow, dcol) for odd in range(1, whole // abs(span), 2)}
+    (_, first), *inner = itertools.pairwise([0, *sorted(edges)])
+    cells = []
+    for enters, leaves in inner[: len(inner) // 2]:
+        middle = (enters + leaves) / 2 / whole
+        cells.append((round(drow * middle), round(dcol * middle), (leaves - enters) / whole))
+    return Crossing(2 * first / whole, cells, drow * dcol % 2 == 1)
 
 
 CROSSINGS: Final = tuple(_crossing(*step) for step in STEPS[8:])

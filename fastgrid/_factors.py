@@ -171,8 +171,8 @@ def slope_factors(
         )
     earlier, stretch = (np.broadcast_to(1 if f is None else f, shape) for f in (factors, stretches))
     levels = np.asarray(heights)
-    has_gaps = np.ma.is_masked(heights) or _gaps(np.array([levels.min(), levels.max()])).any()
-    gaps = _gaps(heights) if has_gaps else None
+    has_gaps = np.ma.is_masked(heights) or lack_heights([levels.min(), levels.max()]).any()
+    gaps = lack_heights(heights) if has_gaps else None
     result = np.full((*shape[1:], shape[0]), np.inf, np.float32).transpose(2, 0, 1)
     for move, left, entered in _blocks(steps, heights.shape, wrap):
         with np.errstate(all="ignore"):
@@ -196,7 +196,7 @@ def _fits(size: int, wanted: int) -> bool:
     return size in (1, wanted)
 
 
-def _gaps(heights: NDArray[Any]) -> NDArray[np.bool_]:
+def lack_heights(heights: ArrayLike) -> NDArray[np.bool_]:
     levels = np.asarray(heights)
     return np.asarray(np.ma.getmask(heights) | ~((levels > -_NO_HEIGHT) & (levels < _NO_HEIGHT)))
 

@@ -287,11 +287,12 @@ def _read_lengths(
     return sizes
 
 
-STANDARD: Final = {count: Moves(count) for count in _compass.COUNTS}
+STANDARD: Final = {count: Moves(count) for count in (4, 8)}
+"""The others join these when first used."""
 
 
 def as_moves(moves: MovesLike) -> Moves:
     """The `Moves` that a `moves` argument stands for."""
-    if type(moves) is int and moves in STANDARD:
-        return STANDARD[moves]
+    if type(moves) is int:
+        return STANDARD.get(moves) or STANDARD.setdefault(moves, Moves(moves))
     return moves if isinstance(moves, Moves) else Moves(moves)

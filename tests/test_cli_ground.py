@@ -111,6 +111,8 @@ def test_a_field_from_a_text_maps_marker(folder):
         ([*FROM, "--elevation", "shifted.tif"], "another grid: it runs from (-1485, 4000000)"),
         ([*FROM, "--elevation", "other.tif"], "another grid: its CRS"),
         ([*FROM, "--elevation", "void.npy"], "void.npy has no data at -1395,3999895"),
+        ([*FROM, "--elevation", "least.npy"], "least.npy has no data at -1395,3999895"),
+        ([*FROM, "--elevation", "masked.tif"], "masked.tif has no data at -1395,3999895"),
         ([*FROM, "--elevation", "missing.tif"], "missing.tif: No such file"),
     ],
 )
@@ -121,6 +123,8 @@ def test_each_mistake_is_named_and_the_output_is_left_alone(
     saved("shifted.tif", HEIGHTS, **PLACE | {"transform": Affine(30, 0, -1485, 0, -30, 4e6)})
     saved("other.tif", HEIGHTS, **PLACE | {"crs": "EPSG:32632"})
     np.save("void.npy", HEIGHTS * np.nan)
+    np.save("least.npy", np.full_like(HEIGHTS, np.finfo(np.float32).min))
+    saved("masked.tif", np.full_like(HEIGHTS, -1), **PLACE)
     (folder / "out.tif").write_text("earlier")
     assert message in refusal(command[0], "map.tif", *command[1:], *words)
     assert (folder / "out.tif").read_text() == "earlier"

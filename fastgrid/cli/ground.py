@@ -6,10 +6,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from .. import Map, Moves, nearest_open
 from .._compass import COUNTS
+from .._factors import lack_heights
 from .._types import Cell
 from .._weights import open_cells
 from ..maps.elevation import read_elevation
@@ -72,7 +71,7 @@ def load_moves(
     progress.stage = "reading the elevation"
     heights = read_elevation(arguments.elevation, found)
     for cell in ends:
-        if heights[cell] is np.ma.masked or not np.isfinite(heights[cell]):
+        if lack_heights(heights[cell]):
             raise ValueError(
                 f"{arguments.elevation} has no data at {_typed(found.xy(cell))}, in cell {cell}; "
                 "choose a point that has a height"

@@ -13,7 +13,6 @@ from .._types import Cell, Weights
 from .._weights import open_cells
 from ..maps import Map, read_map
 from .ground import open_cell_at, parse_point
-from .output import check_destination
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]+)\s*[, ]\s*(-?[0-9]+)\s*[)\]]?")
 # The key is a table's cell or any one character, even a comma, an equals sign or a space.
@@ -107,7 +106,6 @@ def load_problem(arguments: Namespace, markers: str) -> Problem:
     """Read the map. `markers` are the two letters to suggest for a missing start and goal."""
     if arguments.png:
         require("PIL", "--png")
-        check_destination(arguments.png, arguments.map)
     found = load_map(arguments)
     ends = []
     for end, option, marker in zip(("start", "goal"), ("--from", "--to"), markers, strict=True):

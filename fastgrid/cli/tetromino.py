@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from .._extras import how_to_install, is_installed
 from ..tetromino import MAX_STATES, Search
-from .output import Status, complain, counted, drawing, write_atomically
+from .output import Status, check_destination, complain, counted, drawing, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
 
 SUMMARY = "Join the start to the target with the fewest tetrominoes."
@@ -27,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Status:
+    if arguments.png:
+        check_destination(arguments.png, arguments.map)
     problem = load_problem(arguments, markers="st")
     search = Search(problem.weights, problem.start, problem.goal, max_states=arguments.max_states)
     view = None

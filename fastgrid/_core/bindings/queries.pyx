@@ -29,13 +29,10 @@ def find(
     bint closest,
 ):
     """The cheapest path from any start to any goal, or None."""
-    cdef bint one_start = is_one_cell(start)
     cdef int64_t start_cell, goal_cell
     cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
     cdef Query query = between_cells(&start_cell, &goal_cell, options)
     cdef Workspace workspace
-    if one_start:
-        start_cell = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
     if is_one_cell(goal):
         goal_cell = read_cell(goal, terrain.grid.rows, terrain.grid.cols, "goal")
     else:
@@ -45,11 +42,7 @@ def find(
             query.goals = <const int64_t*>data_of(goals)
     terrain.enter()
     try:
-        if one_start:
-            terrain.check_start(start_cell, closest, "start")
-        else:
-            starts = terrain.open_starts(start)
-            query.starts, query.start_count = <const int64_t*>data_of(starts), len(starts)
+        _starts = terrain.read_starts(&query, &start_cell, start)
         workspace = terrain.pool.take()
         raise_for(begin(workspace.job, &terrain.grid, &query))
         workspace.run(INT64_MAX)

@@ -15,7 +15,7 @@ from ..query.job cimport DONE, Job, expanded_by
 from ..query.options cimport Algorithm, Options, Query
 from ..query.stages cimport begin
 from ..worlds.jumps cimport paint_scans
-from .arguments cimport is_one_cell, read_cell, read_cells, read_options
+from .arguments cimport read_cells, read_options
 from .editable_terrain cimport EditableTerrain
 from .path cimport adopt
 from .workspace cimport Workspace
@@ -66,9 +66,6 @@ cdef class Search:
         max_cost, bint closest,
     ):
         self.terrain = terrain
-        cdef bint one_start = is_one_cell(start)
-        if one_start:
-            self.start = read_cell(start, terrain.grid.rows, terrain.grid.cols, "start")
         self.goals = read_cells(goal, terrain.grid.rows, terrain.grid.cols, "goal")
         cdef Options options = read_options(algorithm, heuristic, greed, max_cost, closest)
         options.sliced = True
@@ -79,11 +76,7 @@ cdef class Search:
         cdef Status status
         terrain.enter()
         try:
-            if one_start:
-                terrain.check_start(self.start, closest, "start")
-            else:
-                self.starts = starts = terrain.open_starts(start)
-                query.starts, query.start_count = <const int64_t*>data_of(starts), len(starts)
+            self.starts = terrain.read_starts(&query, &self.start, start)
             self.version = terrain.version
             self.workspace = terrain.pool.take()
             self.preparation = terrain.preparation  # prepare() may replace it between steps

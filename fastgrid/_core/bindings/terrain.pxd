@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 from ..grid.graph cimport CheapCells, Graph, JumpBits
 from ..grid.moves cimport MoveTable
 from ..query.job cimport Job
+from ..query.options cimport Query
 from .workspace cimport Pool
 
 
@@ -19,4 +20,4 @@ cdef class Terrain:
     cdef void leave(self) noexcept
     cdef int collect_waste(self, Job* job) except -1
     cdef int check_start(self, int64_t start, bint closest, str role) except -1
-    cdef object open_starts(self, object cells)
+    cdef object read_starts(self, Query* query, int64_t* sole, object cells)

@@ -23,7 +23,8 @@ from ..grid.summary cimport summarise
 from ..grid.survey cimport Survey, start_survey
 from ..query.job cimport Job
 from ..query.kernels cimport Kernels, best_kernels
-from .arguments cimport read_cells
+from ..query.options cimport Query
+from .arguments cimport is_one_cell, read_cell, read_cells
 from .workspace cimport Pool
 
 
@@ -179,8 +180,13 @@ cdef class Terrain:
                 )
         raise ValueError(message)
 
-    cdef object open_starts(self, object cells):
-        """Many starts as a query takes them."""
+    cdef object read_starts(self, Query* query, int64_t* sole, object cells):
+        """Point the query at one start, put in `sole`, or at many, in the array returned."""
+        if is_one_cell(cells):
+            sole[0] = read_cell(cells, self.grid.rows, self.grid.cols, "start")
+            query.starts, query.start_count = sole, 1
+            self.check_start(sole[0], query.options.closest, "start")
+            return None
         starts = np.sort(read_cells(cells, self.grid.rows, self.grid.cols, "start"))
         if len(starts) == 0:
             raise ValueError("start has no cells; give one, or many")
@@ -192,4 +198,5 @@ cdef class Terrain:
                 f"every start is a wall, such as {divmod(int(starts[0]), self.grid.cols)}; give an "
                 "open one, as fastgrid.nearest_open finds"
             )
+        query.starts, query.start_count = <const int64_t*>data_of(kept), len(kept)
         return kept

@@ -70,6 +70,7 @@ cdef struct MoveSet:
     int compass  # 4, 8, 16 or 32, or 0 for listed steps
     int corner_walls  # how many walls a compass step may pass at a corner
     Crossing crossings[MOST_COMPASS]
+    uint8_t mirror_images[4][MOST_COMPASS]  # of each move: in no axis, across, down, and in both
     Factors factors
     bint has_bars  # some factor bars a step
     bint is_intricate  # it has factors or long steps

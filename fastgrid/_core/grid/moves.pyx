@@ -3,6 +3,8 @@
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 
+from itertools import product
+
 from .graph cimport (
     EAST, FIRST_LONG, MAX_FACETS, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST,
     WEST, Crossing, Factors, Metric, Step,
@@ -61,6 +63,9 @@ cdef class MoveTable:
         self.set.corner_walls = corner_walls
         if compass:
             self.lay_out_lanes(CROSS_MOVES if compass == 4 else UPPER_MOVES + LOWER_MOVES)
+        for index, (drow, dcol) in enumerate(steps[:compass]):
+            for flips, image in enumerate(product((drow, -drow), (dcol, -dcol))):
+                self.set.mirror_images[flips][index] = steps.index(image)
         for index, crossing in enumerate(crossings, FIRST_LONG):
             fill_crossing(&self.set.crossings[index], crossing)
         if factors is not None:

@@ -14,6 +14,7 @@ from ..search.state cimport Meeting
 from ..worlds.tiles.world cimport TileWorld, forget_keys
 from .launch cimport Leg, Side, init_straight_part, launch_handover, launch_tiles, metric_of
 from .options cimport ASTAR, starts_of
+from .strategy cimport leave_landmarks
 
 
 cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
@@ -39,11 +40,12 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         world.opposite = &sides[1 - index].tiling.tiles
         world.meeting = meeting
         world.landmarks = NULL
-    leg.strategy.uses_landmarks = leg.strategy.one_ended
     if leg.strategy.one_ended:
         init_straight_part(&sides[0], leg)
         sides[0].tile_world.landmarks = &sides[0].landmarks
         sides[1].tile_world.scale = 0
+    else:
+        leave_landmarks(&leg.strategy)
     return (
         launch_tiles(&sides[0], leg, 1, starts.items, starts.size, origin_cost())
         and launch_tiles(&sides[1], leg, -1, goals.items, goals.size, origin_cost())
@@ -53,7 +55,7 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
 cdef inline bint give_up_landmarks(Side* sides, Leg* leg) noexcept nogil:
     """Go on from both ends, with the costs found so far."""
     cdef int index
-    leg.strategy.one_ended = leg.strategy.uses_landmarks = False
+    leave_landmarks(&leg.strategy)
     leg.strategy.even_turns = True
     for index in range(2):
         sides[index].tile_world.landmarks = NULL

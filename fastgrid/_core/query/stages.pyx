@@ -34,7 +34,7 @@ from .launch cimport (
 from .options cimport DIJKSTRA, Options, Query, is_field, starts_of
 from .strategy cimport (
     FEW_STEPS, HANDBACK, HANDOVER, HASTY_STEPS, JUMPS, STEPS, STEPS_AFTER_TILES, TILES, Method,
-    Strategy, choose_strategy, dearest_proven, is_near, likely_start, wants_landmarks,
+    Strategy, choose_strategy, is_near, likely_start, wants_landmarks,
 )
 from .turns cimport next_turn, take_turn
 
@@ -128,7 +128,7 @@ cdef Status plan_leg(Job* job, double known_cost, bint is_first) noexcept nogil:
         &outlook if by_landmarks else NULL,
     )
     if known_cost >= 0:
-        leg.strategy.landmarks_hold_up_to = INFINITY
+        leg.strategy.dearest_proven = INFINITY
     leg.limit = limit_of(
         leg.options.max_cost, leg.strategy.exact_sums and job.query.initial == NULL
     )
@@ -158,7 +158,7 @@ cdef Status found_no_route(Job* job, bint from_the_start) noexcept nogil:
     if method == HASTY_STEPS and (limited or options.closest):
         # Without reopening, costs may be too high: over the limit, or wrong for ranking cells.
         return give_way(job)
-    if limited and job.leg.limit.allowed > dearest_proven(&job.leg.strategy):
+    if limited and job.leg.limit.allowed > job.leg.strategy.dearest_proven:
         return plan_leg(job, job.leg.limit.allowed, False)
     job.wasted += effort(job)
     if not options.closest:
@@ -208,7 +208,7 @@ cdef Status found_route(Job* job, int64_t end) noexcept nogil:
         else:
             status = trace_steps(route, &search.dense, &job.grid, &starts, end)
     if status == FINISHED and job.stage != PICKING_NEAREST and (
-        route.cost > dearest_proven(&job.leg.strategy) * job.leg.options.greed
+        route.cost > job.leg.strategy.dearest_proven * job.leg.options.greed
     ):
         drop_route(route)
         return plan_leg(job, route.cost, False)

@@ -53,7 +53,7 @@ cdef struct Strategy:
     double overestimate  # and by how much in all that may be too high
     bint chains_cheap_cells  # in place of those two, for cells and jumps
     bint uses_landmarks
-    double landmarks_hold_up_to
+    double dearest_proven  # a search that finds no cheaper route may have missed the best
     bint one_ended  # tiles search from the start by the landmarks, and a little from the goals,
     double poor_cost  # until a route this dear shows that those are out of date
     bint even_turns  # after which the start's side is too far ahead to go by the frontiers
@@ -162,8 +162,8 @@ cdef inline Strategy choose_strategy(
     strategy.uses_landmarks = outlook != NULL and not is_blank
     # Shortcuts may leave so little of the bound that tiles do better from both ends.
     strategy.one_ended = strategy.uses_landmarks and outlook.bound >= 0.92 * outlook.bound_before
+    strategy.dearest_proven = outlook.holds_up_to if strategy.uses_landmarks else INFINITY
     if strategy.uses_landmarks:
-        strategy.landmarks_hold_up_to = outlook.holds_up_to
         strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.usual
 
     # Haste pays where greed lifts the estimate to the weights. The optimum keeps its promise too.
@@ -196,9 +196,9 @@ cdef inline Strategy choose_strategy(
     return strategy
 
 
-cdef inline double dearest_proven(const Strategy* strategy) noexcept nogil:
-    """A search that finds no cheaper route than this may have missed the best."""
-    return strategy.landmarks_hold_up_to if strategy.uses_landmarks else INFINITY
+cdef inline void leave_landmarks(Strategy* strategy) noexcept nogil:
+    strategy.one_ended = strategy.uses_landmarks = False
+    strategy.dearest_proven = INFINITY
 
 
 cdef inline bint is_near(const Graph* grid, int64_t start, const Cells* targets) noexcept nogil:

@@ -63,7 +63,6 @@ cdef struct Lanes:
     LongStep long_steps[2][MOST_LONG]  # from the rows above, and from those below
     int long_count  # on each side
     const double* costs_out[MOST_COMPASS]  # of each move, as a lane that is not mirrored sees it
-    int mirror_images[4][MOST_COMPASS]  # of each move: in no axis, across, down, and in both
     Plane planes[MOST_COMPASS]
     int plane_count
     int plane_room  # their memory follows this struct
@@ -108,13 +107,6 @@ cdef inline int64_t total_of(f64x4 counts, int lanes_used) noexcept nogil:
     return total
 
 
-cdef inline int move_by(const MoveSet* moves, int64_t drow, int64_t dcol) noexcept nogil:
-    cdef int move = 0
-    while moves.steps[move].drow != drow or moves.steps[move].dcol != dcol:
-        move += 1
-    return move
-
-
 cdef inline const double* plane_for(Lanes* lanes, int move, double length) noexcept nogil:
     cdef double* room = <double*>((<size_t>(lanes + 1) + 63) // 64 * 64)
     cdef int index
@@ -131,21 +123,17 @@ cdef inline const double* plane_for(Lanes* lanes, int move, double length) noexc
 cdef inline void lay_out_planes(Lanes* lanes, const MoveSet* moves) noexcept nogil:
     """Steps that cost the same share a plane, which keeps a visit within the cache."""
     cdef const Step* step
-    cdef int move, flips
+    cdef int move
     lanes.moves, lanes.sense, lanes.plane_count = moves, 0, 0
     lanes.rim, lanes.diagonals = moves.reach, moves.compass > 4
     lanes.long_count = max(moves.compass - FIRST_LONG, 0) // 2
     for move in range(moves.compass):
         step = &moves.steps[move]
-        for flips in range(4):
-            lanes.mirror_images[flips][move] = move_by(
-                moves, step.drow * (1 - (flips & 2)), step.dcol * (1 - 2 * (flips & 1))
-            )
         if moves.is_mirrored and moves.share_entered == 1 and move < FIRST_LONG:
             lanes.costs_out[move] = plane_for(lanes, -1, step.length) + offset_of(step)
         elif moves.is_symmetric and moves.share_entered == 0.5 and offset_of(step) < 0:
             lanes.costs_out[move] = offset_of(step) + plane_for(
-                lanes, lanes.mirror_images[3][move], step.length
+                lanes, moves.mirror_images[3][move], step.length
             )
         else:
             lanes.costs_out[move] = plane_for(lanes, move, step.length)

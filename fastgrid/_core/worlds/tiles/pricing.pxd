@@ -162,7 +162,7 @@ cdef inline void start_pricing(
     pricing.top, pricing.end = min(-step.drow, 0), SIDE + max(-step.drow, 0)
     pricing.left, pricing.right = min(-step.dcol, 0), SIDE + max(-step.dcol, 0)
     for lane in range(ABREAST):
-        on_map = lanes.mirror_images[2 * (places[lane].down < 0) + (places[lane].across < 0)][move]
+        on_map = moves.mirror_images[2 * (places[lane].down < 0) + (places[lane].across < 0)][move]
         pricing.lengths[lane] = moves.steps[on_map].length
         pricing.factors[lane] = on_map * moves.factors.per_move
 
