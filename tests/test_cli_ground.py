@@ -93,6 +93,21 @@ def test_a_field_keeps_the_georeferencing(folder):
     assert {path.name for path in folder.iterdir()} == {"map.tif", "dem.tif", "out.tif", "out.npy"}
 
 
+def test_a_globe_that_repeats_a_meridian_costs_what_one_without_does(folder):
+    weights = np.float32(hills(np.random.default_rng(0), (17, 36)))
+    place = {"transform": Affine(10, 0, -185, 0, -10, 85), "crs": "EPSG:4326"}
+    for name, values in {"once": weights, "twice": np.hstack([weights, weights[:, :1]])}.items():
+        saved(f"{name}.tif", values, **place)
+        words = ["--from", "180,0", "--elevation", f"{name}.tif", "-o", f"{name}_field.tif"]
+        assert main(["field", f"{name}.tif", *words]) == 0
+    with rasterio.open("once_field.tif") as once, rasterio.open("twice_field.tif") as twice:
+        assert np.array_equal(twice.read(1), once.read(1)[:, [*range(36), 0]])
+    found = fastgrid.read_map("twice.tif")
+    ends = found.cell(170, 0), found.cell(-170, 0)
+    metres = fastgrid.astar(found.weights > 0, *ends, moves=found.moves).cost
+    assert metres == pytest.approx(pyproj.Geod(ellps="WGS84").inv(170, 0, -170, 0)[2])
+
+
 def test_a_field_from_a_text_maps_marker(folder):
     assert main(["field", str(EXAMPLES / "mud.txt"), "-o", "out.tif"]) == 0
     assert fastgrid.read_map("out.tif").weights[0, 3] == 8

@@ -99,7 +99,7 @@ def _write_geotiff(path: Path, costs: NDArray[np.float64], found: Map, progress:
     """By way of memory, as GDAL too can miss that."""
     from rasterio import Affine, MemoryFile
 
-    rows, cols = costs.shape
+    rows, cols = len(costs), costs.shape[1] + found._frame.repeats_meridian
     profile = {
         "driver": "GTiff",
         "count": 1,
@@ -115,6 +115,8 @@ def _write_geotiff(path: Path, costs: NDArray[np.float64], found: Map, progress:
             for top in range(0, rows, _BLOCK):
                 progress.stage = f"writing, {top / rows:.0%}"
                 band = costs[top : top + _BLOCK]
+                if found._frame.repeats_meridian:
+                    band = np.hstack([band, band[:, :1]])
                 window = ((top, top + len(band)), (0, cols))
                 dataset.write(np.where(band < math.inf, band, NO_DATA), 1, window=window)
         write_atomically(path, file.getbuffer())

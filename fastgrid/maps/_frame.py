@@ -25,6 +25,7 @@ class Frame:
     is_geographic: bool = False  # x and y are longitude and latitude
     is_ground: bool = False  # a weight is a cost for each unit of distance
     steps: int = 4
+    repeats_meridian: bool = False  # the file has the first column again, after the map's last
 
     def points(self, rows: ArrayLike, cols: ArrayLike) -> NDArray[np.float64]:
         """The x and y of some cells' centres, on a new last axis."""
@@ -46,6 +47,15 @@ class Frame:
             if 0 <= row <= shape[0] + 2 * _ON_THE_LINE and 0 <= col <= shape[1] + 2 * _ON_THE_LINE:
                 return min(int(row), shape[0] - 1), min(int(col), shape[1] - 1)
         return None
+
+    def spans_globe(self, cols: int) -> bool:
+        a, _, _, d, _, _ = self.transform
+        if not self.is_geographic or d:
+            return False
+        from rasterio.crs import CRS
+
+        radians = abs(a) * CRS.from_wkt(self.wkt).units_factor[1]  # a few are in grads
+        return bool(abs(cols * radians - math.tau) < radians / 2)
 
     def _cell_area(self) -> float:
         a, b, _, d, e, _ = self.transform
@@ -79,7 +89,7 @@ class Frame:
         import pyproj
 
         crs = pyproj.CRS(self.wkt)
-        degrees = math.degrees(crs.axis_info[0].unit_conversion_factor)  # a few are in grads
+        degrees = math.degrees(crs.axis_info[0].unit_conversion_factor)
         a, b, _, d, e, _ = (degrees * term for term in self.transform)
         furthest = degrees * np.abs(self.corners(shape)[:, 1]).max()
         if furthest > 90 + abs(d) + abs(e):
@@ -103,8 +113,7 @@ class Frame:
             steps,
             cost="mean",
             cell_size=[metres(*middle, *step)[0] or 1 for step in ((1, 0), (0, 1))],
-            # Some maps of the globe hold its first meridian twice.
-            wrap=(False, d == 0 and -0.5 < shape[1] - 360 / abs(a) < 1.5),
+            wrap=(False, self.spans_globe(shape[1])),
         )
         rows, cols = np.indices((shape[0], shape[1] if d else 1))
         return stretched(

@@ -6,6 +6,7 @@ import functools
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Final, NamedTuple
 
@@ -96,6 +97,8 @@ def read_band(path: Path) -> Band:
             is_ground=True,
             steps=8,
         )
+    if frame.spans_globe(values.shape[1] - 1):  # a step between the two would go nowhere
+        values, frame = values[:, :-1], replace(frame, repeats_meridian=True)
     if values.dtype.kind == "c":
         raise ValueError(f"it holds complex numbers ({values.dtype}); weights are real")
     if (scale, offset) != (1, 0):
