@@ -296,7 +296,11 @@ RACES += [
 ]
 RACES += [
     each
-    for name, steps in [*MAPS, ("hills-1024", 4), ("noise-1024", 8), ("maze512-8-0", 8)]
+    for name, steps in [
+        *MAPS,
+        ("hills-1024", 4),
+        *((name, 8) for name in ("noise-1024", "maze512-8-0", "16room_000", "TheFrozenSea")),
+    ]
     for each in changing(EDITED, {"30 edits": demolished(30)}, name, steps, "astar", True)
 ]
 RACES += [

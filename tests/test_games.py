@@ -157,6 +157,24 @@ def test_a_demolished_wall_leaves_the_landmarks_in_use():
     assert 1.5 * work_for(grid, pairs) < work_for(unprepared, pairs)
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_town_stays_prepared_while_its_buildings_are_chipped_away(moves):
+    rng, weights = np.random.default_rng(0), np.ones((600, 600), np.float32)
+    for top, left in rng.integers(560, size=(150, 2)):
+        weights[top : top + 30, left : left + 30] = WALL
+    grid, pairs = Grid(weights, moves), open_pairs(rng, weights)
+    grid.prepare()
+    for _ in range(4):
+        for row, col in rng.choice(np.argwhere(weights == WALL), 100):
+            grid[row : row + 2, col : col + 2] = weights[row : row + 2, col : col + 2] = 1
+        fresh = Grid(weights, moves)
+        unprepared = work_for(fresh, pairs)
+        fresh.prepare()
+        assert work_for(grid, pairs) < 1.1 * work_for(fresh, pairs) < 0.8 * unprepared
+        costs = large_field(weights, pairs[0][0], moves)
+        assert all(grid.astar(pairs[0][0], goal).cost == close(costs[goal]) for _, goal in pairs)
+
+
 @pytest.mark.parametrize("factor", [2, 300])
 @pytest.mark.parametrize("moves", [4, 8])
 def test_a_preparation_follows_ground_that_becomes_dearer(moves, factor):

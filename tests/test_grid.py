@@ -175,6 +175,16 @@ def test_connected_respects_one_way_moves():
     assert answers == [True, False, False, False, True]
 
 
+@pytest.mark.parametrize("steps", [8, 16, 32])
+def test_a_cell_that_cannot_be_entered_still_opens_the_way_past_it(steps):
+    heights = [[0, np.nan], [np.nan, 0]]
+    grid = Grid([[1, WALL], [1, 1]], fastgrid.Moves(steps).with_slope(heights))
+    assert not any(grid.connected((0, 0), (1, 1)) for _ in range(10))
+    grid[0, 1] = 1
+    assert grid.connected((0, 0), (1, 1))
+    assert len(grid.astar((0, 0), (1, 1))) == 2
+
+
 def test_landmarks_outlive_dearer_and_cheaper_cells(noise):
     grid, ends = Grid(noise), ((0, 0), (89, 119))
     plain = grid.astar(*ends).expanded

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from ..grid.graph cimport Edit, Graph, Landmarks, Shortcuts
+from ..grid.graph cimport Box, Edit, Graph, Landmarks, Shortcuts
 from ..query.job cimport Job
 from ..query.options cimport Query
 from .terrain cimport Terrain
@@ -18,9 +18,12 @@ cdef class Preparation:
     cdef bint is_symmetric  # for any weights
     cdef bint both_ways  # for the lane that is being measured
     cdef float uniform_weight  # that of every open cell in the baseline, or NaN
-    cdef int64_t cheapened  # cells in this edit,
-    cdef int64_t cheapened_before  # and in others since measuring last began
+    cdef float first_weight  # and what that was at first
+    cdef int64_t cheapened  # cells in this edit
+    cdef bint is_unlinked  # the bounds between shortcuts are out of date
+    cdef int64_t failures  # to mend, since the last success
     # Measuring again.
+    cdef int64_t staleness  # the shortcuts that resist, summed over the edits that make any
     cdef int64_t field_work  # the most that a landmark took
     cdef Job* job  # NULL while there is no need
     cdef double* field
@@ -29,12 +32,15 @@ cdef class Preparation:
     cdef bint was_rounded
     cdef void on_edit(self, const Edit* edit) noexcept
     cdef void after_edit(self, const Graph* edited, int64_t cells) noexcept
+    cdef void mend(self, int64_t budget) noexcept
+    cdef bint is_lopsided(self, const Box* box) noexcept
     cdef double excess(self, float weight, float least) noexcept
     cdef void start_afresh(self, const float* weights) noexcept
     cdef void fit_quantum(self, const double* costs) noexcept
     cdef void fit_to_first_lane(self) noexcept
     cdef bint begin_lane(self, int lane) noexcept
-    cdef bint measure(self, int64_t budget) noexcept
+    cdef void start_measuring(self) noexcept
+    cdef void measure(self, int64_t budget) noexcept
     cdef void stop_measuring(self) noexcept
     cdef void use_lane(self, int lane, bint used) noexcept
     cdef Query query_for(self, int lane, double* field) noexcept

@@ -1,12 +1,13 @@
 """What prepare() builds, and keeping it in use across edits.
 
-A cell that becomes cheaper joins a shortcut at once. When those mount up, later edits measure the
-landmarks again, each a little, and then the shortcuts are dropped. So they do when the ground has
-become much dearer. Queries take no part in that, as their paths must not depend on earlier ones.
+A cell that becomes cheaper joins a shortcut at once, and the table is mended round that if few
+entries change. When the others mount up, later edits measure the landmarks again, each a little,
+and then the shortcuts are dropped. So they do when the ground has become much dearer. Queries take
+no part in that, as their paths must not depend on earlier ones.
 """
 
 cimport cython
-from libc.float cimport DBL_MAX
+from libc.float cimport DBL_MAX, FLT_MAX
 from libc.math cimport INFINITY, NAN, exp, frexp, ldexp, log
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 from libc.stdlib cimport calloc, free, malloc
@@ -17,14 +18,18 @@ from ..base.buffers cimport data_of
 from ..base.crew cimport heed_interrupts
 from ..base.slices cimport SLICE, raise_for
 from ..base.status cimport FINISHED, RUNNING, Status
-from ..grid.graph cimport MAX_LANES, MOST_SHORTCUTS, Edit, Graph, Landmarks, Shortcuts, is_open
+from ..grid.graph cimport (
+    MAX_LANES, MOST_SHORTCUTS, Box, Edit, Graph, Landmarks, Place, Shortcuts, is_open,
+)
 from ..grid.landmark_table cimport NO_BOUND
 from ..grid.shortcuts cimport (
     add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
 )
+from ..grid.steps cimport cell_at
 from ..grid.summary cimport sample_weights
 from ..query.job cimport Job, expanded_by, free_job, job_bytes, write_field
 from ..query.kernels cimport Kernels, best_kernels
+from ..query.mending cimport mend_table
 from ..query.options cimport DIJKSTRA, Options, Query, plain_options
 from ..query.stages cimport begin, resume
 from .terrain cimport Terrain
@@ -33,7 +38,7 @@ from .workspace cimport Workspace
 
 cdef enum:
     BAND_CELLS = 1 << 18  # written between looks for Ctrl-C
-    TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # as many may slow a query by half
+    TOLERATED_SHORTCUTS = MOST_SHORTCUTS // 4  # in a row, or fewer for longer
     TOLERATED_SHARE = 256  # of the map's cells, in shortcuts
     SWEEPING_SHARE = 64  # an edit that cheapens more of the map is not worth following
     DEARER_SHARE = 5  # on ground that is dearer by one part in this many, landmarks mislead
@@ -46,6 +51,8 @@ cdef enum:
     EDITS_TO_MEASURE = 7 * MOST_SHORTCUTS // 16  # so that it is through before the room is full
     MOST_FOR_AN_EDIT = 1 << 19  # about 4 ms
     LEISURE = 8  # an edit gives this much less if it makes no shortcut, or could not keep up anyway
+    CELL_MENDED = 4  # takes as long as so many
+    MOST_HALVINGS = 4  # of what mending is given; two failures in a row make one
     FOR_A_CELL = 4  # that an edit changes
 
 cdef const Kernels* kernels = best_kernels()
@@ -70,7 +77,7 @@ cdef class Preparation:
         self.baseline, self.sources, self.is_symmetric = baseline, sources, is_symmetric
         self.source_cells, self.regions = <const int64_t*>data_of(sources), sources.shape[1]
         baseline.drop_jumps()
-        self.uniform_weight = (
+        self.first_weight = self.uniform_weight = (
             grid.summary.lowest if grid.summary.highest <= grid.summary.lowest else NAN
         )
         self.both_ways = is_symmetric or grid.moves.is_symmetric and (
@@ -106,7 +113,7 @@ cdef class Preparation:
             with nogil:
                 write_field(workspace.job, top, min(top + band, grid.rows))
                 self.landmarks.rounding[lane] |= kernels.quantise(
-                    grid, query.field, self.landmarks.quantum, entries + top * grid.cols,
+                    grid, query.field, self.landmarks.per_quantum, entries + top * grid.cols,
                     top * grid.cols, min(top + band, grid.rows) * grid.cols,
                 )
             heed_interrupts()
@@ -202,33 +209,83 @@ cdef class Preparation:
     cdef void after_edit(self, const Graph* edited, int64_t cells) noexcept:
         cdef const Graph* grid = &self.baseline.grid
         cdef int64_t size = grid.rows * grid.cols
-        cdef bint changed = self.cheapened > 0
-        # Jumps leave the landmarks aside before the room for shortcuts is full.
-        cdef bint is_urgent = changed and edited.jumps.packed == NULL
-        cdef int64_t budget
-        self.cheapened_before += self.cheapened
-        self.cheapened = 0
+        cdef int64_t pace = (
+            (self.field_work + size // CELLS_REWRITTEN) * self.landmarks.lanes // EDITS_TO_MEASURE
+        )
+        cdef int64_t budget = min(pace, MOST_FOR_AN_EDIT)
+        cdef bint keeps_up = self.cheapened > 0 and budget == pace
+        cdef int64_t shortcut_cells = 0
+        cdef int index
+        self.is_unlinked, self.cheapened = self.cheapened > 0, 0
+        for index in range(self.shortcuts.old_count, self.shortcuts.count * self.is_unlinked):
+            self.staleness += self.shortcuts.places[index].resisted
+        for index in range(self.shortcuts.count):
+            shortcut_cells += self.shortcuts.places[index].cells
         if DEARER_SHARE * self.dearness > size:
             self.start_afresh(edited.weights)
         if self.job == NULL and (
-            not self.landmarks.is_ready or self.shortcuts.count > TOLERATED_SHORTCUTS
-            or self.cheapened_before > 16 * TOLERATED_SHORTCUTS + size // TOLERATED_SHARE
+            not self.landmarks.is_ready or 2 * self.staleness > TOLERATED_SHORTCUTS ** 2
+            or shortcut_cells > 16 * TOLERATED_SHORTCUTS + size // TOLERATED_SHARE
         ):
-            self.job = <Job*>calloc(1, sizeof(Job))
-            self.field = <double*>malloc(size * sizeof(double))
-            if self.job != NULL and self.field != NULL and self.begin_lane(0):
-                self.shortcuts.old_count = min(self.shortcuts.count, MOST_SHORTCUTS // 2)
-                self.cheapened_before = 0
-            else:  # without the memory, the shortcuts still hold
-                self.stop_measuring()
-        if self.job != NULL:
-            budget = (self.field_work + size // CELLS_REWRITTEN) * self.landmarks.lanes
-            budget //= EDITS_TO_MEASURE
-            if not is_urgent or budget > MOST_FOR_AN_EDIT:
-                budget = min(budget, MOST_FOR_AN_EDIT) // LEISURE
-            changed |= self.measure(1 + budget + FOR_A_CELL * cells)
-        if changed:
+            self.start_measuring()
+        if self.job == NULL:
+            self.mend(min(self.field_work // 2, MOST_FOR_AN_EDIT) + FOR_A_CELL * cells)
+        else:
+            self.measure(1 + (budget if keeps_up else budget // LEISURE) + FOR_A_CELL * cells)
+        if self.is_unlinked:
             link_shortcuts(&self.landmarks, grid)
+
+    cdef void mend(self, int64_t budget) noexcept:
+        """Try the shortcuts that have not been, while no lane is half measured."""
+        cdef Workspace workspace = None
+        cdef int64_t spent = 0
+        cdef int64_t left, allowed
+        cdef Place* place
+        cdef int index
+        try:
+            for index in range(self.shortcuts.count - 1, self.shortcuts.old_count - 1, -1):
+                place = &self.shortcuts.places[index]
+                if place.resisted or 2 * spent > budget or not self.landmarks.is_ready:
+                    continue
+                workspace = workspace or self.baseline.pool.take()
+                left = allowed = budget // CELL_MENDED >> min(self.failures // 2, MOST_HALVINGS)
+                if not self.is_lopsided(&place.box) and mend_table(
+                    &self.landmarks, &self.baseline.grid, index, workspace.job, kernels, &left
+                ):
+                    self.failures, self.is_unlinked = 0, True
+                else:
+                    place.resisted = True
+                    self.failures += 1
+                spent += (allowed - left) * CELL_MENDED
+            if workspace is not None:
+                self.baseline.pool.give_back(workspace)
+        except MemoryError:  # the shortcuts still hold
+            pass
+
+    cdef bint is_lopsided(self, const Box* box) noexcept:
+        """Whether a lane bounds both ways only because the ground was even, as here it is not."""
+        cdef const Graph* grid = &self.baseline.grid
+        cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
+        cdef int64_t row, col, cell
+        cdef int last = self.landmarks.lanes - 1  # to be measured again
+        if self.is_symmetric or not self.landmarks.rises[last]:
+            return False
+        for row in range(box.top - reach, box.bottom + reach + 1):
+            for col in range(box.left - reach, box.right + reach + 1):
+                cell = cell_at(grid, row, col)
+                if cell >= 0 and self.first_weight != grid.weights[cell] < FLT_MAX:
+                    return True
+        return False
+
+    cdef void start_measuring(self) noexcept:
+        cdef const Graph* grid = &self.baseline.grid
+        self.job = <Job*>calloc(1, sizeof(Job))
+        self.field = <double*>malloc(grid.rows * grid.cols * sizeof(double))
+        if self.job != NULL and self.field != NULL and self.begin_lane(0):
+            self.staleness = 0
+            self.shortcuts.old_count = min(self.shortcuts.count, MOST_SHORTCUTS // 2)
+        else:  # without the memory, the shortcuts still hold
+            self.stop_measuring()
 
     cdef bint begin_lane(self, int lane) noexcept:
         self.both_ways &= self.is_symmetric or self.uniform_weight == self.uniform_weight
@@ -236,13 +293,9 @@ cdef class Preparation:
         self.lane, self.top = lane, -1
         return begin(self.job, &self.baseline.grid, &query) == RUNNING
 
-    cdef bint measure(self, int64_t budget) noexcept:
-        """Go on with it, and say whether the bounds between shortcuts are out of date.
-
-        The baseline may change meanwhile, but only in shortcuts that are new and so will be kept.
-        """
+    cdef void measure(self, int64_t budget) noexcept:
+        """The baseline may change meanwhile, but only in shortcuts that are new and so are kept."""
         cdef const Graph* grid = &self.baseline.grid
-        cdef bint changed = False
         cdef Status status = RUNNING
         while budget > 0 and self.job != NULL:
             if self.top < 0:
@@ -254,19 +307,20 @@ cdef class Preparation:
                     self.use_lane(self.lane, False)
                     forget_lane(&self.shortcuts, self.lane)
                     self.landmarks.rounding[self.lane], self.was_rounded = 1, False
-                    self.top, changed = 0, True
+                    self.top, self.is_unlinked = 0, True
                 elif status != RUNNING:
                     self.stop_measuring()
             elif self.top < grid.rows:
                 budget -= 1 + self.rewrite_row() // CELLS_REWRITTEN
-                changed |= self.top == grid.rows
+                self.is_unlinked |= self.top == grid.rows
             elif self.lane + 1 == self.landmarks.lanes:
                 drop_old_shortcuts(&self.shortcuts)
                 self.stop_measuring()
-                changed = True
-            elif not self.begin_lane(self.lane + 1):
-                self.stop_measuring()
-        return changed
+                self.is_unlinked = True
+            else:
+                self.mend(min(self.field_work, MOST_FOR_AN_EDIT) // 4)
+                if not self.begin_lane(self.lane + 1):
+                    self.stop_measuring()
 
     cdef void fit_to_first_lane(self) noexcept:
         cdef int lane
@@ -285,7 +339,7 @@ cdef class Preparation:
         write_field(self.job, self.top, self.top + 1)
         for first from end - grid.cols <= first < end by 256:
             self.was_rounded |= kernels.quantise(
-                grid, self.field, landmarks.quantum, entries, first, min(first + 256, end)
+                grid, self.field, landmarks.per_quantum, entries, first, min(first + 256, end)
             )
             for cell in range(first, min(first + 256, end)):
                 landmarks.table[cell * landmarks.lanes + self.lane] = entries[cell - first]

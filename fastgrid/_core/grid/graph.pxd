@@ -149,6 +149,10 @@ cdef struct Place:
     Span span  # for a shortcut, with the cells a step away
     Box box
     bint by_pocket  # see take_in_cell
+    # Of a shortcut.
+    bint was_wall  # some of it
+    bint resisted  # mending it took too long
+    int64_t cells  # that have been made cheaper
 
 cdef struct Shortcuts:  # see shortcuts.pxd
     int count
@@ -163,8 +167,8 @@ cdef struct Landmarks:  # see landmark_table.pxd
     uint16_t rounding[MAX_LANES]  # 1 where entries were rounded down
     uint16_t rises[MAX_LANES]  # masks: whether a rise in each lane is a bound,
     uint16_t falls[MAX_LANES]  # and a fall
-    double quantum  # a power of two
-    double per_quantum
+    double per_quantum  # a power of two, by which entries are measured
+    double quantum  # what one counts for: a little less once the table has been mended
     double end_share  # of the end cells' weights, when the potentials are of mean costs
     float lowest  # no cell has been cheaper
     Shortcuts* shortcuts

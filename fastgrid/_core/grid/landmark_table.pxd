@@ -95,12 +95,11 @@ cdef inline uint16_t quanta_from_cell(const uint16_t* cell, const Span* target) 
 
 
 cdef inline bint quantise(
-    const Graph* grid, const double* costs, double quantum, uint16_t* plane, int64_t first,
+    const Graph* grid, const double* costs, double per_quantum, uint16_t* plane, int64_t first,
     int64_t end,
 ) noexcept nogil:
     """Write the entries of these cells, from the plane's start. Says whether any was rounded."""
     cdef const float* weights = grid.weights
-    cdef double per_quantum = 1 / quantum
     cdef uint64_t lost = 0
     cdef int64_t cell
     cdef double quanta, unknown

@@ -6,7 +6,7 @@
 from libc.stdint cimport int64_t
 
 from .graph cimport Edit, Graph, is_open, row_of
-from .steps cimport joining_moves, landing
+from .steps cimport cell_at, joining_moves, landing
 
 
 cdef inline int64_t region_of(const int* regions, int64_t cell) noexcept nogil:
@@ -70,9 +70,23 @@ cdef inline void label_cells(
         col = col + 1 if col + 1 < cols else 0
 
 
+cdef inline void join_round(int* regions, const Graph* grid, int64_t cell) noexcept nogil:
+    """A cell that opens lets steps pass over it, or its corners. Only where some steps are barred
+    can those join what its own do not."""
+    cdef int64_t reach = grid.moves.reach if grid.moves.has_bars and grid.moves.compass else 0
+    cdef int64_t row = row_of(grid, cell)
+    cdef int64_t col = cell - row * grid.cols
+    cdef int64_t near_row, near_col
+    for near_row in range(row - reach, row + reach + 1):
+        for near_col in range(col - reach, col + reach + 1):
+            cell = cell_at(grid, near_row, near_col)
+            if cell >= 0 and is_open(grid.weights[cell]):
+                join_neighbours(regions, grid, cell)
+
+
 cdef inline void regions_on_edit(const Graph* grid, bint* exact, const Edit* edit) noexcept nogil:
     """A new wall may split a region, which leaves the forest true but not exact."""
     if is_open(edit.old) and not is_open(edit.new):
         exact[0] = False
     elif is_open(edit.new) and not is_open(edit.old) and grid.regions != NULL:
-        join_neighbours(<int*>grid.regions, grid, edit.cell)
+        join_round(<int*>grid.regions, grid, edit.cell)

@@ -5,14 +5,15 @@
 # the estimates of the queries that pass nearby.
 
 from libc.stdint cimport INT64_MAX, int64_t, uint16_t
+from libc.string cimport memset
 
 from ..base.vectors cimport add16, lesser16, load16, splat16, store16, u16x16
 from .graph cimport (
-    MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step, box_with,
-    gap_between, is_open, measure, row_of,
+    CELL_LIMIT, MOST_SHORTCUTS, TIGHTEST, Box, Graph, Landmarks, MoveSet, Place, Shortcuts, Step,
+    box_with, gap_between, is_open, measure, row_of,
 )
 from .landmark_table cimport NO_BOUND, empty_span, quanta_between, take_in_cell, widen_span
-from .steps cimport cell_at, has_corners, has_long_steps, landing, step_cost
+from .steps cimport cell_at, has_corners, has_long_steps, landing, step_cost, weight_at
 
 
 cdef enum:
@@ -42,19 +43,21 @@ cdef inline void place_cell(
             place.by_pocket |= take_in_cell(&place.span, landmarks, grid, cell, 0)
 
 
+cdef inline int64_t rows_between(const Graph* grid, const Box* a, const Box* b) noexcept nogil:
+    return gap_between(a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows)
+
+
+cdef inline int64_t cols_between(const Graph* grid, const Box* a, const Box* b) noexcept nogil:
+    return gap_between(a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols)
+
+
 cdef inline uint16_t quanta_apart(
     const Landmarks* landmarks, const Graph* grid, const Place* source, const Place* target
 ) noexcept nogil:
     """A bound on a stretch from one place to another that takes no shortcut on the way."""
-    cdef const Box* a = &source.box
-    cdef const Box* b = &target.box
     cdef int64_t margins = 2 * grid.moves.reach  # a shortcut takes in the steps to and from it
-    cdef int64_t rows = gap_between(
-        a.top, a.bottom, b.top, b.bottom, grid.rows, grid.moves.wrap_rows
-    )
-    cdef int64_t cols = gap_between(
-        a.left, a.right, b.left, b.right, grid.cols, grid.moves.wrap_cols
-    )
+    cdef int64_t rows = rows_between(grid, &source.box, &target.box)
+    cdef int64_t cols = cols_between(grid, &source.box, &target.box)
     cdef uint16_t straight
     if max(rows, cols) <= margins:
         return 0
@@ -111,9 +114,9 @@ cdef inline int shortcut_for(Shortcuts* shortcuts, int64_t row, int64_t col) noe
             nearest, least = index, growth
     if shortcuts.count - shortcuts.old_count >= MOST_SHORTCUTS // 2:
         return nearest
+    memset(&shortcuts.places[shortcuts.count], 0, sizeof(Place))
     empty_span(&shortcuts.places[shortcuts.count].span)
     shortcuts.places[shortcuts.count].box = Box(row, row, col, col)
-    shortcuts.places[shortcuts.count].by_pocket = False
     shortcuts.count += 1
     return shortcuts.count - 1
 
@@ -146,19 +149,15 @@ cdef inline int64_t take_in_line(
     return right - left + 2 * reach + 1
 
 
-cdef inline void add_to_shortcuts(
-    const Landmarks* landmarks, const Graph* grid, int64_t cell, bint was_wall
+cdef inline void take_in_shortcut_cell(
+    Place* place, const Landmarks* landmarks, const Graph* grid, int64_t row, int64_t col,
+    bint was_wall,
 ) noexcept nogil:
-    """link_shortcuts must follow."""
-    cdef int64_t row = row_of(grid, cell)
-    cdef int64_t col = cell - row * grid.cols
-    cdef int index = shortcut_for(landmarks.shortcuts, row, col)
-    cdef Place* place = &landmarks.shortcuts.places[index]
+    cdef int64_t cell = row * grid.cols + col
     cdef const Step* step
     cdef int64_t other, near_row
     cdef double away
     cdef int move, sense
-    place.box = box_with(place.box, row, col)
     if has_long_steps(grid.moves):  # one may cross it, or its corner, between any cells so near
         for near_row in range(row - grid.moves.reach, row + grid.moves.reach + 1):
             take_in_line(place, landmarks, grid, near_row, col, col)
@@ -179,10 +178,50 @@ cdef inline void add_to_shortcuts(
             )
 
 
+cdef inline void add_to_shortcuts(
+    const Landmarks* landmarks, const Graph* grid, int64_t cell, bint was_wall
+) noexcept nogil:
+    """link_shortcuts must follow."""
+    cdef int64_t row = row_of(grid, cell)
+    cdef int64_t col = cell - row * grid.cols
+    cdef Place* place = &landmarks.shortcuts.places[shortcut_for(landmarks.shortcuts, row, col)]
+    place.box = box_with(place.box, row, col)
+    place.was_wall |= was_wall
+    place.cells += 1
+    take_in_shortcut_cell(place, landmarks, grid, row, col, was_wall)
+
+
+cdef inline int64_t area_of(const Box* box, int64_t margin) noexcept nogil:
+    margin = min(margin, CELL_LIMIT // 4)
+    return (box.bottom - box.top + 1 + 2 * margin) * (box.right - box.left + 1 + 2 * margin)
+
+
+cdef inline void renew_spans(
+    const Landmarks* landmarks, const Graph* grid, const Box* changed
+) noexcept nogil:
+    """Follow a change to the entries, or the steps, of cells in this box."""
+    cdef Place* place
+    cdef int64_t row, col
+    cdef int index
+    for index in range(landmarks.shortcuts.count):
+        place = &landmarks.shortcuts.places[index]
+        if max(rows_between(grid, &place.box, changed), cols_between(grid, &place.box, changed)) > (
+            grid.moves.reach
+        ):
+            continue
+        empty_span(&place.span)
+        place.by_pocket = False
+        for row in range(place.box.top, place.box.bottom + 1):
+            for col in range(place.box.left, place.box.right + 1):
+                if is_open(weight_at(grid, row, col)):
+                    take_in_shortcut_cell(place, landmarks, grid, row, col, place.was_wall)
+
+
 cdef inline void cover_the_map(Shortcuts* shortcuts, const Graph* grid) noexcept nogil:
     """One shortcut in place of all, which leaves the landmarks nothing to say."""
     shortcuts.count, shortcuts.old_count = 1, 0
     shortcuts.places[0].box = Box(0, grid.rows - 1, 0, grid.cols - 1)
+    shortcuts.places[0].cells, shortcuts.places[0].was_wall = grid.rows * grid.cols, True
     widen_span(&shortcuts.places[0].span, splat16(0), splat16(NO_BOUND))
 
 

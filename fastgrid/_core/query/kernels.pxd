@@ -28,7 +28,7 @@ cdef struct Kernels:
     void (*weigh_flags)(const uint8_t* flags, float* weights, int64_t count) noexcept nogil
     bint (*build_lines)(const Graph* grid) noexcept nogil
     bint (*quantise)(
-        const Graph* grid, const double* costs, double quantum, uint16_t* plane, int64_t first,
+        const Graph* grid, const double* costs, double per_quantum, uint16_t* plane, int64_t first,
         int64_t end,
     ) noexcept nogil
     Outlook (*init_landmarks)(
