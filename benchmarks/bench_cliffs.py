@@ -162,6 +162,23 @@ def with_rules(**rules):
     return partial(replace, rules=rules)
 
 
+def with_factors(count, factor, common=1):
+    """On all the steps out of some cells."""
+
+    def change(job):
+        factors = np.full(job.weights.shape if count else (1, 1), common, np.float32)
+        for cell in open_cells(job, count):
+            factors[cell] = factor
+        return replace(job, rules={"factors": factors})
+
+    return change
+
+
+def with_wind(job):
+    eastwards = np.array(Moves(job.steps).steps)[:, 1:, None]
+    return replace(job, rules={"factors": 1 - 0.02 * eastwards})
+
+
 def with_options(**options):
     return partial(replace, options=options)
 
@@ -179,6 +196,11 @@ OF_THE_MAP = {
     "cells of 30 x 31": with_rules(cell_size=(30, 31)),
     "lengths of 1": with_rules(lengths=1),
     "wrap": with_rules(wrap=True),
+    "one factor for all": with_factors(0, 1, 0.7),
+    "30 cells barred by factors": with_factors(30, np.inf),
+    "30 factors of 2": with_factors(30, 2),
+    "a factor of 0.5": with_factors(1, 0.5),
+    "a wind of 2%": with_wind,
     "max_cost": with_options(max_cost=1e9),
 }
 OF_DIAGONALS = {f"corners={rule}": with_rules(corners=rule) for rule in ("one", "any")}

@@ -1,9 +1,8 @@
-"""The factors of a `Moves`: reading them, making them from slopes, and what searches must know."""
+"""The factors of a `Moves`: reading them, and making them from slopes."""
 
-import math
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,20 +19,7 @@ Pace: TypeAlias = Literal["tobler"] | Callable[[NDArray[np.float64]], ArrayLike]
 Wrap: TypeAlias = tuple[bool, bool]
 
 _BLOCK_CELLS: Final = 1 << 14  # worked on within the cache
-_SAMPLES: Final = 1024
 _NO_HEIGHT: Final = np.finfo(np.float32).max  # or anything further from 0
-
-
-class Facts(NamedTuple):
-    """As the core's `MoveSet` describes them."""
-
-    least: list[float]
-    usual: float
-    dearest: float
-    has_bars: bool
-    is_even: bool
-    two_way: bool
-    is_symmetric: bool
 
 
 def read_factors(given: ArrayLike, steps: int) -> Factors:
@@ -83,7 +69,7 @@ def _spans(shift: int, size: int, wraps: bool) -> list[tuple[slice, slice]]:
     ]
 
 
-def _blocks(
+def blocks_of(
     steps: Sequence[Cell], shape: Sequence[int], wrap: Wrap
 ) -> Iterator[tuple[int, tuple[slice, slice], tuple[slice, slice]]]:
     """A move, some cells that it leaves and those that it enters. It goes by bands of rows."""
@@ -102,45 +88,6 @@ def _blocks(
             if top < end:
                 entered = slice(top + shift, end + shift), entered_cols
                 yield move, (slice(top, end), left_cols), entered
-
-
-def facts_of(
-    steps: Sequence[Cell], lengths: Sequence[float], factors: Factors | None, wrap: Wrap
-) -> Facts:
-    edges = {edge: move for move, edge in enumerate(zip(steps, lengths, strict=True))}
-    ways_back = [
-        edges.get(((-drow, -dcol), length))
-        for (drow, dcol), length in zip(steps, lengths, strict=True)
-    ]
-    two_way = is_symmetric = None not in ways_back
-    if factors is None:
-        return Facts(list(lengths), min(lengths), max(lengths), False, True, two_way, is_symmetric)
-
-    planes = np.broadcast_to(factors, (len(steps), *factors.shape[1:]))
-    lows, highs, has_bars = np.full(len(steps), math.inf), np.zeros(len(steps)), False
-    for move, left, entered in _blocks(steps, planes.shape[1:], wrap):
-        block = np.ascontiguousarray(planes[move][left])
-        most = block.max()
-        if most == math.inf:
-            has_bars, most = True, np.where(block < math.inf, block, 0).max()
-        lows[move], highs[move] = min(lows[move], block.min()), max(highs[move], most)
-        if two_way and (is_symmetric or has_bars):
-            opposite = planes[ways_back[move]][entered]
-            is_symmetric = is_symmetric and np.array_equal(block, opposite)
-            two_way = np.array_equal(np.isinf(block), np.isinf(opposite))
-    # A step that is barred everywhere limits no estimate, so it may as well be like the dearest.
-    highs[lows == math.inf] = lows[lows == math.inf] = highs.max() or 1
-    sample = factors.ravel("K")[:: factors.size // _SAMPLES | 1]
-    sample = np.sort(sample[(sample > 0) & (sample < math.inf)])
-    return Facts(
-        least=(lows * lengths).tolist(),
-        usual=min(lengths) * (float(sample[sample.size // 4]) if sample.size else 1),
-        dearest=float((highs * lengths).max()),
-        has_bars=has_bars,
-        is_even=np.array_equal(lows, highs),
-        two_way=two_way,
-        is_symmetric=is_symmetric and two_way,
-    )
 
 
 def _tobler(slope: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -174,7 +121,7 @@ def slope_factors(
     has_gaps = np.ma.is_masked(heights) or lack_heights([levels.min(), levels.max()]).any()
     gaps = lack_heights(heights) if has_gaps else None
     result = np.full((*shape[1:], shape[0]), np.inf, np.float32).transpose(2, 0, 1)
-    for move, left, entered in _blocks(steps, heights.shape, wrap):
+    for move, left, entered in blocks_of(steps, heights.shape, wrap):
         with np.errstate(all="ignore"):
             slope = np.subtract(levels[entered], levels[left], dtype=np.float64)
             slope /= lengths[move]

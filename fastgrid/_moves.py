@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from . import _compass
 from ._core.grid.moves import MoveTable
-from ._factors import Factors, Pace, by_cell, facts_of, read_factors, slope_factors
+from ._factors import Factors, Pace, by_cell, read_factors, slope_factors
 from ._metrics import metrics_for
+from ._move_facts import facts_of
 
 Corners: TypeAlias = Literal["never", "one", "any"]
 CostModel: TypeAlias = Literal["enter", "mean"]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import World, assert_same_field, close
 from worlds import (
+    FACTORS,
     FAMILIES,
     HEURISTICS,
     any_moves,
@@ -115,6 +116,16 @@ def test_even_ground_with_a_few_other_weights(rng, moves):
     weights = FAMILIES["patches"](rng, rng.integers(60, 90, 2)).astype(np.float32)
     draw_rooms(rng, weights, rng.integers(15))
     check_every_option(rng, weights, moves, rounds=2)
+
+
+@settings(max_examples=2 * fewer.max_examples)
+@given(seeds, square_moves(), st.sampled_from(["wind", "a few barred", "a few odd", "a few odd"]))
+def test_even_ground_with_factors_that_are_nearly_all_alike(rng, moves, kind):
+    weights = FAMILIES[rng.choice(["ones", "ones", "patches"])](rng, rng.integers(45, 70, 2))
+    draw_rooms(rng, weights, rng.integers(15))
+    sizes = np.where(rng.random(3) < 0.8, (len(moves.steps), *weights.shape), 1)
+    moves = fastgrid.Moves(**moves._rules(), factors=FACTORS[kind](rng, tuple(sizes)))
+    check_every_option(rng, np.float32(weights), moves)
 
 
 @given(seeds, small_shapes, families, any_moves(), st.booleans())

@@ -55,6 +55,10 @@ SCATTERED = np.random.default_rng(1).integers(SIZE, size=(30, 2))
         ([(0, 0)], 1, Moves(8, corners="any")),
         ([(0, 0)], 1, Moves(8, lengths=1)),
         ([(0, 0)], 1, Moves(8, cell_size=(30, 31))),
+        ([(0, 0)], 1, Moves(8, factors=0.7)),
+        ([(0, 0)], 1, Moves(8, factors=changed(open_ground(), SCATTERED, np.inf))),
+        ([(0, 0)], 1, Moves(8, factors=changed(open_ground(), SCATTERED, 2))),
+        ([(0, 0)], 1, Moves(8, factors=changed(open_ground(), SCATTERED, 0.5))),
     ],
 )
 def test_other_weights_and_rules(ground, cells, weight, moves):

@@ -199,12 +199,16 @@ def test_a_preparation_follows_ground_that_becomes_dearer(moves, factor):
 def test_cheap_cells_on_even_ground(rng, moves, count, prepared):
     weights = np.ones((110, 130), np.float32)
     draw_rooms(rng, weights, rng.choice([0, 4, 12]))
+    road = (rng.integers(100, size=2) + rng.integers(2, size=(count, 2)).cumsum(axis=0)) % 110
+    cheap = list(map(tuple, road)) if rng.random() < 0.4 else random_cells(rng, weights, count)
+    if rng.random() < 0.5:  # some are cheap by their factors, and some by both
+        factors = np.ones(weights.shape)
+        factors[tuple(np.transpose(cheap))] = rng.choice([0.1, 0.5, 0.95])
+        moves, cheap = Moves(**moves._rules(), factors=factors), cheap[::3]
     moves = maybe_with_factors(rng, moves, weights.shape)
     grid = Grid(weights, moves)
     if prepared:
         grid.prepare()
-    road = (rng.integers(100, size=2) + rng.integers(2, size=(count, 2)).cumsum(axis=0)) % 110
-    cheap = list(map(tuple, road)) if rng.random() < 0.3 else random_cells(rng, weights, count)
     for cell in cheap:
         grid[cell] = weights[cell] = rng.choice([0, 0.25, 0.5, 0.99])
     world, start = World(weights, moves), cheap[0] if count % 3 else open_cell(rng, weights)

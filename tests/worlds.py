@@ -101,12 +101,24 @@ def open_cell(rng, weights):
     return tuple(rng.choice(np.argwhere(weights < 3.4e38)).tolist())
 
 
+def with_odd_cells(rng, shape):
+    factors = np.ones(shape) * rng.choice([0.7, 0.7, 0.75], (shape[0], 1, 1))
+    for top, left in rng.integers(shape[1:], size=(rng.integers(1, 5), 2)):
+        height, width = rng.choice([(1, 1), (1, 1), (2, 2), (1, 9), (9, 1)])
+        patch = factors[:, top : top + height, left : left + width]
+        patch[:] = rng.choice([0.7, 0.7, 0, 0.3, 2, np.inf], patch.shape)
+    return factors
+
+
 FACTORS = {
     "noise": lambda rng, shape: rng.uniform(0.3, 3, shape),
     "some barred": lambda rng, shape: rng.random(shape) < rng.choice([0.7, 0.98]),
     "barred and dear": lambda rng, shape: rng.choice([1, 1, 1, 2.5, np.inf, np.nan], shape),
     "some free": lambda rng, shape: rng.choice([0, 1, 1, 1], shape),
     "wide": lambda rng, shape: 10 ** rng.uniform(-6, 6, shape),
+    "wind": lambda rng, shape: rng.uniform(1, rng.choice([1.1, 2]), (shape[0], 1, 1)),
+    "a few barred": lambda rng, shape: rng.random(shape) > 0.01 / shape[0],
+    "a few odd": with_odd_cells,
 }
 
 
@@ -122,7 +134,8 @@ def with_factors(rng, moves, shape):
 
 
 def maybe_with_factors(rng, moves, shape):
-    return with_factors(rng, moves, shape) if rng.random() < 0.35 else moves
+    is_due = moves.factors is None and rng.random() < 0.35
+    return with_factors(rng, moves, shape) if is_due else moves
 
 
 @st.composite

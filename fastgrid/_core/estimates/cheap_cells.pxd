@@ -1,4 +1,4 @@
-# A few cells that are cheaper than even ground, as points of the general estimate.
+# A few cells whose weights or factors undercut even ground, as points of the general estimate.
 #
 # Between them a route pays at least the floor, so the least over the chains of them that lead to a
 # goal is a bound. On open ground it is exact, which keeps a search from trying every route that
@@ -8,7 +8,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from ..base.vectors cimport add, f64x4, lesser, load, multiply, splat, store, subtract
-from ..grid.graph cimport MOST_LISTED, Graph, row_of
+from ..grid.graph cimport MOST_LISTED, Factors, Graph, MoveSet, row_of
+from ..grid.steps cimport factor_of
 from .distance cimport distance_from
 from .general cimport GeneralEstimate, add_point, distances_to_points, end_points, general_distance
 
@@ -23,7 +24,41 @@ cdef struct Chains:
 
 
 cdef inline double saving_at(const Graph* grid, int64_t cell) noexcept nogil:
-    return 1 - <double>grid.weights[cell] / grid.summary.floor
+    cdef double share = <double>grid.weights[cell] / grid.summary.floor
+    return 1 - share if share < 1 else 0
+
+
+cdef inline double saving_on_leaving(const Graph* grid, int64_t cell) noexcept nogil:
+    cdef const MoveSet* moves = grid.moves
+    cdef int64_t row = row_of(grid, cell)
+    cdef double share = 1
+    cdef int move
+    for move in range(moves.count if moves.discount < 1 else 0):
+        share = min(share, factor_of(moves, move, row, cell - row * grid.cols) * (
+            moves.steps[move].length / moves.steps[move].common
+        ))
+    return min((1 - moves.share_entered) * saving_at(grid, cell) + (1 - share), 1.0)
+
+
+cdef inline double even_scale(const Graph* grid) noexcept nogil:
+    """What a unit of the metrics' length costs at least, away from the cheap cells."""
+    return grid.summary.floor / grid.moves.discount
+
+
+cdef inline double factor_savings(const Graph* grid) noexcept nogil:
+    """On an axis that is broadcast, a factor stands for a whole line."""
+    cdef const Factors* factors = &grid.moves.factors
+    if grid.moves.discount == 1:
+        return 0
+    return grid.moves.savings * (grid.rows // factors.rows) * (grid.cols // factors.cols)
+
+
+cdef inline int64_t count_cheap(const Graph* grid) noexcept nogil:
+    """Over MOST_LISTED, unless all are listed."""
+    cdef const Factors* factors = &grid.moves.factors
+    if grid.moves.discount < 1 and factors.rows * factors.cols < grid.rows * grid.cols:
+        return MOST_LISTED + 1
+    return grid.cheap.count + grid.moves.discounted.count
 
 
 cdef inline void put_link(
@@ -32,7 +67,7 @@ cdef inline void put_link(
     chains.cells[index], chains.onwards[index] = cell, onwards
     chains.rows[index] = row_of(grid, cell)
     chains.cols[index] = cell - row_of(grid, cell) * grid.cols
-    chains.leaving[index] = (1 - grid.moves.share_entered) * saving_at(grid, cell)
+    chains.leaving[index] = saving_on_leaving(grid, cell)
 
 
 cdef inline void link_chains(Chains* chains, const GeneralEstimate* estimate) noexcept nogil:
@@ -59,6 +94,7 @@ cdef inline void link_chains(Chains* chains, const GeneralEstimate* estimate) no
                 chains.cols[settled],
             )
             saved = multiply(add(load(chains.leaving + index), entering), lesser(apart, longest))
+            saved = lesser(saved, apart)  # both may be of one step
             store(chains.onwards + index, lesser(
                 add(subtract(apart, saved), splat(onwards)), load(chains.onwards + index)
             ))
@@ -67,7 +103,9 @@ cdef inline void link_chains(Chains* chains, const GeneralEstimate* estimate) no
 cdef inline void add_cheap_cells(GeneralEstimate* estimate, const Graph* grid) noexcept nogil:
     """To an estimate that has its goals. Only those near the way are worth chaining."""
     cdef double longest = grid.moves.longest
-    cdef double most_saved = grid.summary.shortfall * longest / grid.summary.floor
+    cdef double most_saved = longest * (
+        grid.summary.shortfall / grid.summary.floor + factor_savings(grid)
+    )
     cdef double expected = 1.25 * estimate.from_start[0]
     cdef double left_out = INFINITY
     cdef int goals = estimate.count
@@ -76,9 +114,12 @@ cdef inline void add_cheap_cells(GeneralEstimate* estimate, const Graph* grid) n
     cdef int64_t cell
     cdef int index
     chains.count = 0
-    for index in range(grid.cheap.count):
-        cell = grid.cheap.cells[index]
-        if not grid.weights[cell] < grid.summary.floor:
+    for index in range(count_cheap(grid)):
+        if index >= grid.cheap.count:
+            cell = grid.moves.discounted.cells[index - grid.cheap.count]
+        elif saving_at(grid, grid.cheap.cells[index]) > 0:
+            cell = grid.cheap.cells[index]
+        else:
             continue
         ahead = general_distance(estimate, cell)
         by_way = distance_from(estimate.metric, grid, &estimate.starts, cell) + ahead - most_saved

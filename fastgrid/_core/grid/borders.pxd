@@ -1,15 +1,17 @@
-# Borders: the cells that have open cells of two weights among the 3 x 3 round them, and those
-# from which a step can wrap. Jumps stop there. Marking more cells than that would only slow them.
+# Borders: the cells that have open cells of two weights, or one with odd factors, among the 3 x 3
+# round them, and those from which a step can wrap. Jumps stop there. Marking more cells than that
+# would only slow them.
 
 from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
+from ..base.platform cimport trailing_zeros
 from ..base.vectors cimport (
     below8, both8, f32x8, greater8, lane_bits8, lesser8, load8, splat8,
 )
-from .graph cimport Graph, is_open, row_of
-from .steps cimport has_seams, is_on_seam
+from .graph cimport Factors, Graph, is_open, row_of
+from .steps cimport has_odd_factors, has_seams, is_on_seam
 from .survey cimport survey_words
 
 
@@ -46,6 +48,8 @@ cdef inline bint is_border(const Graph* grid, int64_t row, int64_t col) noexcept
     for near_row in range(max(row - 1, 0), min(row + 2, grid.rows)):
         for near_col in range(max(col - 1, 0), min(col + 2, grid.cols)):
             weight = grid.weights[near_row * grid.cols + near_col]
+            if has_odd_factors(grid.moves, near_row, near_col):
+                return True
             lowest = min(lowest, weight)
             highest = max(highest, weight if is_open(weight) else 0)
     return lowest < highest or is_on_seam(grid, row, col)
@@ -82,8 +86,33 @@ cdef inline void mark_seams(const Graph* grid, uint64_t* packed) noexcept nogil:
             packed[cell >> 6] |= <uint64_t>is_on_seam(grid, row, col) << (cell & 63)
 
 
+cdef inline void mark_round_odd_cell(
+    const Graph* grid, uint64_t* packed, int64_t row, int64_t col
+) noexcept nogil:
+    """On an axis that is broadcast, it stands for a whole line."""
+    cdef int64_t rows = 2 if grid.moves.factors.rows > 1 else grid.rows
+    cdef int64_t cols = 2 if grid.moves.factors.cols > 1 else grid.cols
+    cdef int64_t near_row, near_col, cell
+    for near_row in range(max(row - 1, 0), min(row + rows, grid.rows)):
+        for near_col in range(max(col - 1, 0), min(col + cols, grid.cols)):
+            cell = near_row * grid.cols + near_col
+            packed[cell >> 6] |= <uint64_t>1 << (cell & 63)
+
+
+cdef inline void mark_odd_cells(const Graph* grid, uint64_t* packed) noexcept nogil:
+    cdef const Factors* factors = &grid.moves.factors
+    cdef int64_t word, bit
+    cdef uint64_t bits
+    for word in range((factors.rows * factors.cols + 63) // 64 if factors.odd_cells != NULL else 0):
+        bits = factors.odd_cells[word]
+        while bits:
+            bit = 64 * word + trailing_zeros(bits)
+            bits &= bits - 1
+            mark_round_odd_cell(grid, packed, bit // factors.cols, bit % factors.cols)
+
+
 cdef inline bint mark_borders(const Graph* grid, uint64_t* packed) noexcept nogil:
-    """Write a bit for each cell, in the survey's form, but for seams. False if memory runs out."""
+    """Write a bit for each cell, in the survey's form, by the weights. False if memory runs out."""
     cdef int64_t cells = grid.rows * grid.cols
     cdef int64_t size = 64 * SPAN_WORDS
     cdef int64_t spans = cells // size + 1

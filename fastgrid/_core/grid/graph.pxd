@@ -37,7 +37,8 @@ cdef struct Step:
     int64_t drow
     int64_t dcol
     double length
-    double least  # its length times its least factor
+    double least  # no more than its length times any of its factors
+    double common  # its length times the factor that nearly every cell has, if there is one
 
 # The cells that a long step crosses. They come in pairs, mirrored about its middle.
 cdef struct Crossing:
@@ -56,6 +57,7 @@ cdef struct Factors:
     int64_t per_move  # whose stride is 0
     int64_t per_row
     int64_t per_col
+    const uint64_t* odd_cells  # a bit for each of those whose factors are not the common; or NULL
 
 # A lower bound on the length of any route across (|drow|, |dcol|): the greatest of some linear
 # functions or, with none, the Euclidean length under the first pair of factors.
@@ -63,6 +65,11 @@ cdef struct Metric:
     int facets
     double per_row[MAX_FACETS]
     double per_col[MAX_FACETS]
+
+# Where some cheap cells are. They may be listed twice, or be cheap no longer.
+cdef struct CheapCells:
+    int count  # more than MOST_LISTED if some are missing
+    int cells[MOST_LISTED]
 
 cdef struct MoveSet:
     const Step* steps  # `count` of them, and then one that stays put
@@ -72,6 +79,11 @@ cdef struct MoveSet:
     Crossing crossings[MOST_COMPASS]
     uint8_t mirror_images[4][MOST_COMPASS]  # of each move: in no axis, across, down, and in both
     Factors factors
+    # A few cells' factors may undercut the common ones. Each step's `least` is then its `common`
+    # times the discount, and estimates may allow for those cells as they do for cheap weights.
+    double discount
+    double savings  # the sum of the greatest share that each saves,
+    CheapCells discounted  # and where they are, among the factors
     bint has_bars  # some factor bars a step
     bint is_intricate  # it has factors or long steps
     uint8_t lane_moves[8]  # up to 8 compass moves, four at a time, by the cells they lead to
@@ -87,11 +99,11 @@ cdef struct MoveSet:
     double dearest  # no length times a factor is more, unless it is barred
     int64_t reach  # the most rows or columns that a step crosses
     bint whole_lengths
-    bint is_even  # a step has the same factor wherever it is not barred
+    bint is_even  # a step has one factor nearly everywhere that it is not barred
     bint two_way  # every legal step can be taken back,
     bint is_symmetric  # with the same length and factor
     bint is_mirrored  # compass moves with no factors, whose lengths no flip of the map would change
-    bint suits_jumps  # 4 or 8 such, with a diagonal no shorter than a side and shorter than two
+    bint suits_jumps  # 4 or 8, with common lengths by which no detour pays
     Metric metrics[5]  # by Heuristic
 
 # What the survey learns. Edits may loosen these, but never make a bound false.
@@ -127,11 +139,6 @@ cdef struct JumpBits:
     bint has_borders  # or has had
     Lines rows
     Lines cols
-
-# Where the summary's cheap cells are. Some may be listed twice, or be cheap no longer.
-cdef struct CheapCells:
-    int count  # more than MOST_LISTED if some are missing
-    int cells[MOST_LISTED]
 
 cdef struct Box:
     int64_t top
@@ -183,7 +190,7 @@ cdef struct Graph:
     bint is_private  # nobody else can write to the weights
     Summary summary
     JumpBits* jumps
-    CheapCells* cheap
+    CheapCells* cheap  # the summary's
     const Landmarks* landmarks  # NULL unless it is prepared
     const int* regions  # see regions.pxd; may be NULL
 

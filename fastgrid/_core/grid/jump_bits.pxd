@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
-from .borders cimport is_border, mark_borders, mark_seams
+from .borders cimport is_border, mark_borders, mark_odd_cells, mark_seams
 from .dead_ends cimport mark_dead_ends
 from .graph cimport Edit, Graph, JumpBits, Lines, is_open, row_of
 from .steps cimport has_seams, may_pass
@@ -180,6 +180,7 @@ cdef inline bint fill_borders(const Graph* grid) noexcept nogil:
         had_memory = mark_borders(grid, packed)
     if had_memory:
         mark_seams(grid, packed)
+        mark_odd_cells(grid, packed)
         fill_planes(grid.jumps.rows.border, grid.jumps.cols.border, packed, grid)
     free(packed)
     return had_memory
@@ -192,7 +193,10 @@ cdef inline bint build_lines(const Graph* grid) noexcept nogil:
     cdef int64_t row_words = size_lines(&jumps.rows, grid.rows, grid.cols)
     cdef int64_t col_words = size_lines(&jumps.cols, grid.cols, grid.rows) if with_cols else 0
     cdef int planes
-    jumps.has_borders = grid.summary.lowest < grid.summary.highest or has_seams(grid.moves)
+    jumps.has_borders = (
+        grid.summary.lowest < grid.summary.highest or has_seams(grid.moves)
+        or grid.moves.factors.odd_cells != NULL
+    )
     jumps.rows.cuts_corners = jumps.cols.cuts_corners = with_cols and may_pass(grid.moves, 1)
     planes = 4 if jumps.has_borders or grid.is_private else 3
     jumps.storage = <uint64_t*>malloc(8 * planes * (row_words + col_words))

@@ -1,15 +1,18 @@
 """A set of moves in the form that the searches read."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from itertools import product
 
+import numpy as np
+
 from .graph cimport (
-    EAST, FIRST_LONG, MAX_FACETS, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST,
-    WEST, Crossing, Factors, Metric, Step,
+    EAST, FIRST_LONG, MAX_FACETS, MOST_LISTED, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST,
+    SOUTH_WEST, WEST, Crossing, Factors, Metric, Step,
 )
 from .steps cimport may_pass
+from .summary cimport list_cheap
 
 cdef tuple CROSS_MOVES = (WEST, NORTH, EAST, SOUTH)
 cdef tuple UPPER_MOVES = (NORTH_WEST, NORTH, NORTH_EAST, WEST)
@@ -41,6 +44,25 @@ cdef int fill_metric(Metric* metric, bint euclidean, pairs) except -1:
     return 0
 
 
+cdef object packed_bits(mask):
+    packed = np.packbits(mask, axis=None, bitorder="little")
+    return np.pad(packed, (0, 8 - len(packed) % 8)).view("<u8").astype(np.uint64)
+
+
+cdef bint is_convex(lengths) except -1:
+    """Whether each of 8 moves is better than two others that go as far. Only a pair of diagonals
+    may tie with two steps between them. Diagonal 4 + n lies between moves n and n + 1."""
+    for side in range(4):
+        right, left = (side + 1) % 4, (side + 3) % 4
+        if 2 * lengths[side] > lengths[4 + side] + lengths[4 + left] or not (
+            lengths[4 + side] < 0.999 * (lengths[side] + lengths[right])
+            and lengths[side] < 0.999 * (lengths[4 + side] + lengths[left])
+            and lengths[side] < 0.999 * (lengths[4 + left] + lengths[right])
+        ):
+            return False
+    return True
+
+
 cdef class MoveTable:
     """The base of `Moves`, which checks what is passed here."""
 
@@ -48,7 +70,7 @@ cdef class MoveTable:
         self, steps, lengths, *, int compass, crossings, int corner_walls, bint mean, cell_size,
         wrap, factors, facts, metrics,
     ):
-        """`factors` is None, or a 3D float32 array. `facts` are as _factors.py finds them.
+        """`factors` is None, or a 3D float32 array. `facts` are as _move_facts.py finds them.
         `metrics` has, for each heuristic, whether it is Euclidean and its pairs of factors."""
         cdef Step* table
         if self.set.steps != NULL:
@@ -56,8 +78,9 @@ cdef class MoveTable:
         self.set.steps = table = <Step*>calloc(len(steps) + 1, sizeof(Step))
         if table == NULL:
             raise MemoryError
+        common = facts.common or lengths
         for index, (drow, dcol) in enumerate(steps):
-            table[index] = Step(drow, dcol, lengths[index], facts.least[index])
+            table[index] = Step(drow, dcol, lengths[index], facts.least[index], common[index])
         self.set.count = len(steps)
         self.set.compass = compass
         self.set.corner_walls = corner_walls
@@ -71,6 +94,12 @@ cdef class MoveTable:
         if factors is not None:
             self.factor_array = factors
             fill_factors(&self.set.factors, factors)
+        if facts.odd_cells is not None:
+            self.odd_bits = packed_bits(facts.odd_cells)
+            self.set.factors.odd_cells = <const uint64_t*><size_t>self.odd_bits.ctypes.data
+        self.set.discount, self.set.savings = facts.discount, facts.savings
+        for cell in facts.discounted[:MOST_LISTED + 1]:
+            list_cheap(&self.set.discounted, cell)
         self.set.is_intricate = factors is not None or compass > FIRST_LONG
         self.set.share_entered = 0.5 if mean else 1
         self.set.wrap_rows, self.set.wrap_cols = wrap
@@ -87,10 +116,9 @@ cdef class MoveTable:
             length == lengths[steps.index((abs(drow), abs(dcol)))]
             for (drow, dcol), length in zip(steps, lengths)
         ])
-        self.set.suits_jumps = self.set.is_mirrored and compass <= FIRST_LONG and all([
-            max(lengths[:2]) <= length < 0.999 * (lengths[NORTH] + lengths[EAST])
-            for length in lengths[4:]
-        ])
+        self.set.suits_jumps = facts.common is not None and (
+            compass == 4 or compass == 8 and is_convex(common)
+        )
         for index, (euclidean, pairs) in enumerate(metrics):
             fill_metric(&self.set.metrics[index], euclidean, pairs)
 

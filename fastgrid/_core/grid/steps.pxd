@@ -35,6 +35,12 @@ cdef inline double factor_of(
     return 1 if moves.factors.values == NULL else factor_at(&moves.factors, move, row, col)[0]
 
 
+cdef inline bint has_odd_factors(const MoveSet* moves, int64_t row, int64_t col) noexcept nogil:
+    cdef const Factors* factors = &moves.factors
+    cdef int64_t bit = row * (factors.rows > 1) * factors.cols + col * (factors.cols > 1)
+    return factors.odd_cells != NULL and factors.odd_cells[bit >> 6] >> (bit & 63) & 1
+
+
 cdef inline void crossed_cells(
     int64_t* out, const MoveSet* moves, int64_t row, int64_t col, int move, int pair, int64_t rows,
     int64_t cols,

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from ..base.buffers cimport Cells
 from ..base.rounding cimport Limit, tie_share
 from ..estimates.balanced cimport BalancedEstimate
-from ..estimates.cheap_cells cimport add_cheap_cells
+from ..estimates.cheap_cells cimport add_cheap_cells, even_scale
 from ..estimates.distance cimport PlanarEstimate, box_round, init_planar, is_planar
 from ..estimates.general cimport GeneralEstimate, init_general
 from ..estimates.landmarks cimport LandmarkEstimate, Targets, keep_few_targets
@@ -105,7 +105,7 @@ cdef inline void order_optimally(SearchState* search, const Leg* leg) noexcept n
     order_by_buckets(search, leg.grid, 1.0 / ((1 + strategy.dives) * (1 + strategy.uses_landmarks)))
     search.scale, search.overestimate = strategy.scale, strategy.overestimate
     if strategy.chains_cheap_cells:
-        search.scale, search.overestimate = leg.grid.summary.floor, 0
+        search.scale, search.overestimate = even_scale(leg.grid), 0
     if strategy.dives:
         # If the newest route is blocked, batches grow with the work, which keeps the ties followed
         # in vain in proportion to it.

@@ -5,6 +5,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
+from ..estimates.cheap_cells cimport count_cheap, even_scale, factor_savings
 from ..estimates.landmarks cimport Outlook, landmarks_serve
 from ..grid.graph cimport (
     MOST_LISTED, TIGHTEST, Graph, MoveSet, Summary, gap, is_open, measure, row_of,
@@ -102,27 +103,30 @@ cdef inline void judge_costs(
 ) noexcept nogil:
     cdef const Summary* summary = &grid.summary
     cdef const MoveSet* moves = grid.moves
-    cdef double overestimate = summary.shortfall * moves.longest * limit_margin()
+    cdef double floor = even_scale(grid)
+    cdef double overestimate = summary.shortfall * moves.longest
     cdef double dearest_path = <double>summary.highest * moves.dearest * grid.rows * grid.cols
     cdef bint ties = (
         options.algorithm == ASTAR and summary.ties_likely and summary.floor * moves.shortest > 0
         and moves.is_even
     )
     if has_long_steps(moves):  # many may cross one cell, but they all begin and end near it
-        overestimate = summary.cheap_cells * summary.floor * limit_margin() * measure(
+        overestimate = summary.cheap_cells * summary.floor * measure(
             &moves.metrics[<int>TIGHTEST], 2 * moves.reach, 2 * moves.reach
         )
+    overestimate += summary.floor * factor_savings(grid) * moves.longest
+    overestimate *= limit_margin() / moves.discount
     if from_wall:  # that step is paid for by the cell that it enters alone
         overestimate *= 2 - moves.share_entered
     strategy.scale, strategy.overestimate = summary.lowest, 0
     if options.algorithm == ASTAR and (
-        2 * overestimate < (summary.floor - summary.lowest) * moves.shortest * strategy.steps
+        2 * overestimate < (floor - summary.lowest) * moves.shortest * strategy.steps
     ):
-        strategy.scale, strategy.overestimate = summary.floor, overestimate
-    strategy.chains_cheap_cells = ties and 0 < grid.cheap.count <= MOST_LISTED and (
+        strategy.scale, strategy.overestimate = floor, overestimate
+    strategy.chains_cheap_cells = ties and 0 < count_cheap(grid) <= MOST_LISTED and (
         moves.share_entered == 1 or not from_wall
     ) and not has_long_steps(moves)
-    strategy.dives = strategy.chains_cheap_cells or ties and strategy.scale == summary.floor
+    strategy.dives = strategy.chains_cheap_cells or ties and strategy.scale == floor
     # Every weight is a multiple of the least positive one's last bit, and a double has 29 more.
     strategy.exact_sums = moves.whole_lengths and (
         options.max_cost <= summary.least_positive * 2.0 ** 28
@@ -141,7 +145,7 @@ cdef inline Strategy choose_strategy(
     cdef const Summary* summary = &grid.summary
     cdef bint is_blank = (
         summary.lowest == summary.highest and not summary.has_walls
-        and grid.moves.factors.values == NULL
+        and grid.moves.is_even and not grid.moves.has_bars and grid.moves.factors.odd_cells == NULL
     )
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
@@ -170,7 +174,8 @@ cdef inline Strategy choose_strategy(
     strategy.haste = INT64_MAX
     if options.algorithm == GREEDY or (
         not (jumps or tiles and strategy.uses_landmarks) and options.greed >= 1.2
-        and options.greed * summary.lowest >= summary.large > 0 and grid.moves.is_even
+        and options.greed * summary.lowest * grid.moves.discount >= summary.large > 0
+        and grid.moves.is_even
     ):
         method = then(method, HASTY_STEPS)
         if tiles:  # a trap may cost it a fraction of what tiles would take

@@ -7,7 +7,7 @@
 #
 # That needs even ground only round the cells that are passed over. So a border between weights
 # stops a jump, and is crossed by single steps, after Carlson and others, "Optimal Pathfinding on
-# Weighted Grid Maps", 2023.
+# Weighted Grid Maps", 2023. A cell with odd factors is like one with a weight of its own.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free
@@ -16,7 +16,8 @@ from libc.string cimport memset
 from ..base.buffers cimport Cells, append, first_from, sort_cells
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
 from ..grid.graph cimport (
-    EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, Lines, row_of,
+    EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST, Graph, Lines, Step,
+    row_of,
 )
 from ..grid.jump_bits cimport bit_at
 from ..grid.steps cimport landing, wraps
@@ -45,9 +46,7 @@ cdef struct Jumping:
     bint has_borders
     bint is_plain  # see WallsOnly
     float weight  # of the ground round the node in hand,
-    double across  # and the cost of each step there
-    double along
-    double diagonal
+    double step_costs[8]  # and of each move there
     int64_t work  # steps swept
     int64_t landings
     int64_t borders_met
@@ -63,11 +62,11 @@ cdef struct EightJumps:
 
 
 cdef inline void stand_on(Jumping* jumping, float weight) noexcept nogil:
-    cdef const Graph* grid = jumping.grid
+    cdef const Step* steps = jumping.grid.moves.steps
+    cdef int move
     jumping.weight = weight
-    jumping.across = grid.moves.steps[EAST].length * weight
-    jumping.along = grid.moves.steps[NORTH].length * weight
-    jumping.diagonal = grid.moves.longest * weight
+    for move in range(jumping.grid.moves.count):
+        jumping.step_costs[move] = steps[move].common * weight
 
 
 cdef inline bint init_axis(

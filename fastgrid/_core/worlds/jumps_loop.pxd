@@ -11,16 +11,16 @@ from ..estimates.dispatch cimport (
 from ..estimates.distance cimport PlanarEstimate
 from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
-from ..grid.graph cimport EAST, NORTH, NORTH_EAST, SOUTH, WEST, Graph, Lines, Step, row_of
+from ..grid.graph cimport NORTH_EAST, Graph, Lines, row_of
 from ..grid.jump_bits cimport bit_at, bits_from, bits_up_to, is_set
-from ..grid.steps cimport landing, may_pass, step_cost, wraps
+from ..grid.steps cimport has_odd_factors, landing, may_pass, move_cost, wraps
 from ..search.labels cimport GOAL, MOVE_MASK, decoded
 from ..search.proposals cimport Proposals, reserve
 from ..search.state cimport Entry, SearchState, propose_sparse
 from ..search.table cimport intern
 from .jumps cimport (
-    HASHED_LINES, ROUND_BENDS, Axis, EightJumps, FourJumps, Jumping, diagonal_move, note_scan,
-    stand_on, steps_to_goal,
+    HASHED_LINES, ROUND_BENDS, Axis, EightJumps, FourJumps, Jumping, note_scan, stand_on,
+    steps_to_goal,
 )
 from .sparse cimport note_way_back, way_back
 
@@ -112,20 +112,20 @@ cdef inline int64_t steps_to_node(
     return length if lands else 0
 
 
+cdef inline int straight_move(int64_t sense, bint of_column) noexcept nogil:
+    return 1 + sense if of_column else 2 - sense
+
+
 cdef inline void run(
     SearchState* search, Jumping* jumping, const Entry* parent, int64_t row, int64_t col,
     int64_t sense, bint of_column, double cost, Ground* ground,
 ) noexcept nogil:
     cdef int64_t length = steps_to_node(jumping, row, col, sense, of_column, ground)
-    if length and of_column:
+    cdef int move = straight_move(sense, of_column)
+    if length:
         land(
-            search, jumping, parent, row + sense * length, col, SOUTH if sense > 0 else NORTH,
-            cost + length * jumping.along,
-        )
-    elif length:
-        land(
-            search, jumping, parent, row, col + sense * length, EAST if sense > 0 else WEST,
-            cost + length * jumping.across,
+            search, jumping, parent, row + sense * length * of_column,
+            col + sense * length * (not of_column), move, cost + length * jumping.step_costs[move],
         )
 
 
@@ -139,7 +139,7 @@ cdef inline void run_round_bends(
 ) noexcept nogil:
     """A bend in a corridor leaves no choice, so it need not be a node."""
     cdef const Lines* lines = &jumping.rows.lines
-    cdef int64_t rows = 0, cols = 0
+    cdef double cost = 0
     cdef int64_t length, bit, ahead, aside
     cdef int bends, before, after
     cdef bint is_bend
@@ -147,10 +147,11 @@ cdef inline void run_round_bends(
         length = steps_to_node(jumping, row, col, sense, of_column, ground)
         if length == 0:
             return
+        cost += length * jumping.step_costs[straight_move(sense, of_column)]
         if of_column:
-            row, rows, ahead, aside = row + sense * length, rows + length, sense * lines.stride, 1
+            row, ahead, aside = row + sense * length, sense * lines.stride, 1
         else:
-            col, cols, ahead, aside = col + sense * length, cols + length, sense, lines.stride
+            col, ahead, aside = col + sense * length, sense, lines.stride
         bit = bit_at(lines, row, col)
         before, after = is_set(lines.open, bit - aside), is_set(lines.open, bit + aside)
         is_bend = (before ^ after) & is_walled_in(lines, bit - ahead, aside) & ~(
@@ -164,8 +165,7 @@ cdef inline void run_round_bends(
     jumping.work += 2 * bends
     land(
         search, jumping, parent, row, col,
-        (1 + sense if of_column else 2 - sense) | ROUND_BENDS * (bends > 0),
-        rows * jumping.along + cols * jumping.across,
+        straight_move(sense, of_column) | ROUND_BENDS * (bends > 0), cost,
     )
 
 
@@ -183,7 +183,7 @@ cdef inline void run_from_node(
 
 cdef inline void sweep(
     SearchState* search, Jumping* jumping, const Entry* parent,
-    int64_t row, int64_t col, int64_t drow, int64_t dcol, Ground* ground,
+    int64_t row, int64_t col, int move, int64_t drow, int64_t dcol, Ground* ground,
 ) noexcept nogil:
     """Sweep diagonally, or up or down if `dcol` is 0."""
     cdef const Lines* lines = &jumping.rows.lines
@@ -191,7 +191,7 @@ cdef inline void sweep(
     cdef const uint64_t* borders = NULL
     cdef int64_t bit = bit_at(lines, row, col)
     cdef int64_t down = drow * lines.stride
-    cdef double step = jumping.diagonal if dcol else jumping.along
+    cdef double step = jumping.step_costs[move]
     cdef bint towards_goal = (
         drow * (jumping.goal_row - row) > 0 and dcol * (jumping.goal_col - col) >= 0
     )
@@ -222,10 +222,7 @@ cdef inline void sweep(
             or rarely(jumping.rows.may_have_goal[row & (HASHED_LINES - 1)])
             and steps_to_goal(&jumping.rows, bit - 1, 1, 1)
         ):
-            land(
-                search, jumping, parent, row, col,
-                diagonal_move(drow, dcol) if dcol else SOUTH if drow > 0 else NORTH, length * step,
-            )
+            land(search, jumping, parent, row, col, move, length * step)
             return
         if dcol:
             run(search, jumping, parent, row, col, dcol, False, length * step, ground)
@@ -267,27 +264,30 @@ cdef inline int headings(
 cdef inline int step_off_border(
     SearchState* search, Jumping* jumping, const Entry* entry, int64_t row, int64_t col
 ) noexcept nogil:
-    """Take the single steps that change weight or wrap. Returns a bit for each other legal move."""
+    """Take the single steps that leave even ground or wrap. Returns a bit for each other one."""
     cdef const Graph* grid = jumping.grid
-    cdef float weight = grid.weights[row * grid.cols + col]
-    cdef const Step* step
-    cdef int64_t neighbour, to_row
+    cdef int64_t cell = row * grid.cols + col
+    cdef bint is_odd = has_odd_factors(grid.moves, row, col)
+    cdef int64_t neighbour, to_row, to_col
     cdef int move
     cdef int even = 0
     jumping.borders_met += 1
     for move in range(grid.moves.count):
         neighbour = landing(grid, row, col, move, 1)
-        step = &grid.moves.steps[move]
         if neighbour < 0:
             continue
-        if grid.weights[neighbour] == weight and not wraps(grid, row, col, move, 1):
-            even |= 1 << move
-        else:
-            to_row = row_of(grid, neighbour)
+        to_row = row_of(grid, neighbour)
+        to_col = neighbour - to_row * grid.cols
+        if (
+            grid.weights[neighbour] != grid.weights[cell] or wraps(grid, row, col, move, 1)
+            or is_odd or has_odd_factors(grid.moves, to_row, to_col)
+        ):
             land(
-                search, jumping, entry, to_row, neighbour - to_row * grid.cols, move,
-                step_cost(step.length, weight, grid.weights[neighbour], grid.moves.share_entered),
+                search, jumping, entry, to_row, to_col, move,
+                move_cost(grid, cell, move, 1, neighbour),
             )
+        else:
+            even |= 1 << move
     return even
 
 
@@ -367,13 +367,13 @@ cdef inline bint relax_jumps(
             if moves == 4 and drow == 0:
                 run(search, jumping, entry, row, col, dcol, False, 0, ground)
             elif moves == 4:
-                sweep(search, jumping, entry, row, col, drow, 0, ground)
+                sweep(search, jumping, entry, row, col, move, drow, 0, ground)
             elif drow == 0:
                 run_from_node(search, jumping, entry, row, col, dcol, False, ground)
             elif dcol == 0:
                 run_from_node(search, jumping, entry, row, col, drow, True, ground)
             else:
-                sweep(search, jumping, entry, row, col, drow, dcol, ground)
+                sweep(search, jumping, entry, row, col, move, drow, dcol, ground)
     return not jumping.out_of_memory
 
 
