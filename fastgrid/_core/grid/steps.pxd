@@ -157,6 +157,17 @@ cdef inline double step_cost(double length, float left, float entered, double sh
     return length * ((1 - share) * left + share * entered)
 
 
+cdef inline double long_step_weight(
+    const Crossing* crossing, double of_ends, const float* crossed
+) noexcept nogil:
+    """From that of its ends, and those of its pairs. The sums are the same either way round."""
+    cdef double weight = of_ends * crossing.ends
+    cdef int pair
+    for pair in range(crossing.pairs):
+        weight += crossing.shares[pair] * (<double>crossed[2 * pair] + crossed[2 * pair + 1])
+    return weight
+
+
 cdef inline double intricate_cost(
     const Graph* grid, int64_t source, int move, int64_t target
 ) noexcept nogil:
@@ -167,14 +178,14 @@ cdef inline double intricate_cost(
         1, grid.weights[source], grid.weights[target], moves.share_entered
     )
     cdef int64_t[4] at
+    cdef float[4] crossed
     cdef int pair
-    if is_long(moves, move):  # the sums are the same either way round, and in tiles
-        weight *= moves.crossings[move].ends
+    if is_long(moves, move):
         for pair in range(moves.crossings[move].pairs):
             crossed_cells(at, moves, row, col, move, pair, grid.rows, grid.cols)
-            weight += moves.crossings[move].shares[pair] * (
-                <double>weight_at(grid, at[0], at[1]) + weight_at(grid, at[2], at[3])
-            )
+            crossed[2 * pair] = weight_at(grid, at[0], at[1])
+            crossed[2 * pair + 1] = weight_at(grid, at[2], at[3])
+        weight = long_step_weight(&moves.crossings[move], weight, crossed)
     return moves.steps[move].length * factor_of(moves, move, row, col) * weight
 
 

@@ -199,7 +199,7 @@ cdef inline bint use_cells(
         side.world = LISTED_STEPS
     else:
         side.world = FOUR_STEPS if grid.moves.compass == 4 else EIGHT_STEPS
-    init_stepping(&side.stepping, grid, backwards, side.search.margin)
+    init_stepping(&side.stepping, grid, backwards, side.search.margin, side.world != LISTED_STEPS)
     side.search.labels = &side.search.dense
     return reserve_dense(&side.search.dense, grid.rows * grid.cols, grid.moves.count, huge_pages)
 

@@ -149,7 +149,7 @@ cdef inline Strategy choose_strategy(
     )
     cdef Strategy strategy
     cdef Method* method = &strategy.methods[0]
-    cdef int64_t short_for_tiles = SHORT_FOR_TILES // (4 if has_long_steps(grid.moves) else 1)
+    cdef int64_t short_for_tiles = SHORT_FOR_TILES // (2 if has_long_steps(grid.moves) else 1)
     cdef bint jumps = (
         options.algorithm == ASTAR and grid.jumps.packed != NULL
         and 0 < targets.size <= 17 - start_count + grid.rows * grid.cols // CELLS_FOR_A_GOAL
@@ -189,7 +189,9 @@ cdef inline Strategy choose_strategy(
     elif tiles and start >= 0 and strategy.steps <= short_for_tiles << strategy.uses_landmarks:
         # Enough for every cell that is as near to the start.
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps * strategy.steps
-    elif tiles and start >= 0 and strategy.dives and summary.mostly_floor:
+    elif tiles and start >= 0 and strategy.dives and (
+        summary.mostly_floor or strategy.steps <= 2 * SHORT_FOR_TILES
+    ):
         strategy.trial = CHEAPEST_TILES + 4 * strategy.steps
     if strategy.trial:
         method = then(method, FEW_STEPS)

@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from ..base.buffers cimport Cells, is_among
 from ..base.status cimport FINISHED, NO_MEMORY, WEIGHTS_CHANGED, Status
-from ..grid.graph cimport FIRST_LONG, Factors, Graph, Step, row_of
-from ..grid.steps cimport share_entered
+from ..grid.graph cimport FIRST_LONG, MOST_COMPASS, Factors, Graph, MoveSet, Step, row_of
+from ..grid.steps cimport has_corners, share_entered
 from ..search.labels cimport Labels, move_to
 from ..search.route cimport Route, drop_route, extend_route, reverse_route, set_start, take_step
 from ..search.state cimport Meeting
@@ -19,6 +19,14 @@ cdef struct Quad:
     uint32_t kept_moves[16][4]
     uint32_t kept_offsets[16][4]
 
+# One move of a cell that is well off the edges: how far from it lies each cell that matters.
+cdef struct Stride:
+    int64_t to
+    int64_t crossed[4]
+    int64_t sides[2]  # of the corner that it passes
+    bint has_sides
+    int64_t factor  # from the first step's, out of the cell in hand
+
 cdef struct Stepping:
     const Graph* grid
     double share_entered  # as the search meets the cells, so mirrored when it runs backwards
@@ -30,6 +38,7 @@ cdef struct Stepping:
     Meeting* meeting
     int64_t laid_out_for  # the columns and the kind of moves that the quads' tables were made for
     Quad quads[2]  # one with 4 moves
+    Stride strides[MOST_COMPASS]  # of the moves that go one at a time, as far as they fit
 
 # The same data under three types, so that the loop is compiled for each.
 cdef struct FourSteps:
@@ -46,13 +55,42 @@ cdef inline int quad_moves(const Stepping* stepping) noexcept nogil:
     return min(stepping.grid.moves.compass, FIRST_LONG)
 
 
-cdef inline void init_stepping(
-    Stepping* stepping, const Graph* grid, bint backwards, double margin
+cdef inline int64_t factor_offset(const MoveSet* moves, int move, bint backwards) noexcept nogil:
+    cdef const Factors* factors = &moves.factors
+    return move * factors.per_move - backwards * (
+        moves.steps[move].drow * factors.per_row + moves.steps[move].dcol * factors.per_col
+    )
+
+
+cdef inline void lay_out_stride(
+    Stride* stride, const Graph* grid, int move, bint backwards
 ) noexcept nogil:
+    cdef const MoveSet* moves = grid.moves
+    cdef const Step* step = &moves.steps[move]
+    cdef int64_t whole = step.drow * grid.cols + step.dcol
+    cdef int64_t source = -whole * backwards
+    cdef int64_t drow = step.drow, dcol = step.dcol
+    cdef int64_t before_corner = source
+    cdef int64_t row, col
+    cdef int pair
+    stride.to = -whole if backwards else whole
+    stride.factor = factor_offset(moves, move, backwards)
+    stride.has_sides = has_corners(moves, move)
+    for pair in range(moves.crossings[move].pairs):
+        row, col = moves.crossings[move].rows[pair], moves.crossings[move].cols[pair]
+        before_corner = stride.crossed[2 * pair] = source + row * grid.cols + col
+        stride.crossed[2 * pair + 1] = source + whole - row * grid.cols - col
+        stride.has_sides = moves.crossings[move].meets_corner
+        drow, dcol = step.drow - 2 * row, step.dcol - 2 * col
+    stride.sides = [before_corner + drow * grid.cols, before_corner + dcol]
+
+
+cdef inline void init_stepping(
+    Stepping* stepping, const Graph* grid, bint backwards, double margin, bint in_quads
+) noexcept nogil:
+    """If not `in_quads`, all the moves go one at a time, in their order."""
     cdef int64_t layout = 128 * grid.cols + 2 * grid.moves.compass + backwards
     cdef int reverse = 2 * backwards  # turns a move into its opposite
-    cdef const Factors* factors = &grid.moves.factors
-    cdef const Step* step
     cdef Quad* quad
     cdef int lane, move
     stepping.grid = grid
@@ -64,11 +102,10 @@ cdef inline void init_stepping(
     stepping.column_angle = ~<uint64_t>0 // <uint64_t>grid.cols + 1
     for lane in range(quad_moves(stepping)):
         move, quad = grid.moves.lane_moves[lane] ^ reverse, &stepping.quads[lane >> 2]
-        step = &grid.moves.steps[move]
-        quad.lengths[lane & 3] = step.length
-        quad.factors[lane & 3] = move * factors.per_move - backwards * (
-            step.drow * factors.per_row + step.dcol * factors.per_col
-        )
+        quad.lengths[lane & 3] = grid.moves.steps[move].length
+        quad.factors[lane & 3] = factor_offset(grid.moves, move, backwards)
+    for move in range(quad_moves(stepping) * in_quads, min(grid.moves.count, MOST_COMPASS)):
+        lay_out_stride(&stepping.strides[move], grid, move, backwards)
     if layout != stepping.laid_out_for:
         stepping.laid_out_for = layout
         for lane in range(quad_moves(stepping) // 4):

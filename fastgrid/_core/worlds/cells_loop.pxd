@@ -18,12 +18,15 @@ from ..estimates.dispatch cimport (
 from ..estimates.distance cimport PlanarEstimate
 from ..estimates.general cimport GeneralEstimate
 from ..estimates.landmarks cimport LandmarkEstimate
-from ..grid.graph cimport FIRST_LONG, Graph, is_open, row_of
-from ..grid.steps cimport factor_at, has_long_steps, landing, move_cost, step_costs
+from ..grid.graph cimport FIRST_LONG, MOST_COMPASS, Crossing, Graph, MoveSet, is_open, row_of
+from ..grid.steps cimport (
+    factor_at, has_long_steps, landing, long_step_weight, may_pass, move_cost, step_cost,
+    step_costs,
+)
 from ..search.labels cimport MOVE_BITS, Labels, decoded, improves, move_to, touch
 from ..search.proposals cimport Proposals, propose, reserve
 from ..search.state cimport Entry, Meeting, SearchState
-from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping, quad_moves
+from .cells cimport EightSteps, FourSteps, ListedSteps, Quad, Stepping, Stride, quad_moves
 
 
 ctypedef fused CompassSteps:
@@ -82,18 +85,80 @@ cdef inline void relax_anywhere(
             )
 
 
+cdef inline void relax_strides(
+    Proposals* out, const uint64_t* labels, const Stepping* stepping, int64_t cell,
+    const float* factors, int first, int end, int pairs,
+) noexcept nogil:
+    """The same with no branch on the weights, for an open cell well off the edges. Each of the
+    moves crosses this many pairs of cells, or if that is 2, up to as many."""
+    cdef const MoveSet* moves = stepping.grid.moves
+    cdef const float* weights = stepping.grid.weights + cell
+    cdef Proposals proposals = out[0]
+    cdef double share = stepping.share_entered, margin = stepping.margin
+    cdef double cost = decoded(labels[cell])
+    cdef const Stride* stride
+    cdef Crossing crossing
+    cdef float[4] crossed
+    cdef double step
+    cdef bint is_legal
+    cdef int move, index
+    for move in range(first, end):
+        stride = &stepping.strides[move]
+        is_legal = is_open(weights[stride.to])
+        step = step_cost(1, weights[0], weights[stride.to], share)
+        if pairs:
+            crossing = moves.crossings[move]
+            crossing.pairs = 1 if pairs == 1 else crossing.pairs
+            for index in range(2 * crossing.pairs):
+                crossed[index] = weights[stride.crossed[index]]
+                is_legal &= is_open(crossed[index])
+            step = long_step_weight(&crossing, step, crossed)
+        if pairs != 1 and stride.has_sides:
+            is_legal &= may_pass(
+                moves, 2 - is_open(weights[stride.sides[0]]) - is_open(weights[stride.sides[1]])
+            )
+        step *= moves.steps[move].length * factors[stride.factor]
+        propose(
+            &proposals, cell + stride.to, move, cost + step,
+            is_legal & improves(cost, step, margin, labels[cell + stride.to]),
+        )
+    out.count = proposals.count
+
+
 cdef inline bint relax_singly(
     SearchState* search, const Stepping* stepping, const Entry* entries, int count, int first
 ) noexcept nogil:
     """The moves from `first` on."""
-    cdef int end = stepping.grid.moves.count
-    cdef int index
-    if not reserve(&search.proposals, count * (end - first)):
+    cdef const Graph* grid = stepping.grid
+    cdef const uint64_t* labels = search.dense.cost
+    cdef Proposals* proposals = &search.proposals
+    cdef int end = grid.moves.count
+    cdef int strides = min(end, MOST_COMPASS)
+    cdef int shorts = FIRST_LONG if has_long_steps(grid.moves) else strides
+    cdef int knights = 2 * FIRST_LONG if has_long_steps(grid.moves) else strides
+    cdef int64_t reach = grid.moves.reach
+    cdef float one = 1
+    cdef const float* factors = &one
+    cdef int64_t index, cell, row, col
+    if not reserve(proposals, count * (end - first)):
         return False
     for index in range(count):
-        relax_anywhere(
-            &search.proposals, search.dense.cost, stepping, entries[index].node, first, end
-        )
+        cell = entries[index].node
+        row = row_of(grid, cell)
+        col = cell - row * grid.cols
+        if not (
+            reach <= row < grid.rows - reach and reach <= col < grid.cols - reach
+            and is_open(grid.weights[cell])
+        ):
+            relax_anywhere(proposals, labels, stepping, cell, first, end)
+            continue
+        if grid.moves.factors.values != NULL:
+            factors = factor_at(&grid.moves.factors, 0, row, col)
+        relax_strides(proposals, labels, stepping, cell, factors, first, shorts, 0)
+        relax_strides(proposals, labels, stepping, cell, factors, shorts, knights, 1)
+        relax_strides(proposals, labels, stepping, cell, factors, knights, strides, 2)
+        if rarely(strides < end):
+            relax_anywhere(proposals, labels, stepping, cell, strides, end)
     return True
 
 

@@ -15,7 +15,7 @@ from ...base.vectors cimport f64x4, lesser, load, splat, store
 from ...estimates.balanced cimport BalancedEstimate, balanced_as_in_tiles
 from ...estimates.landmarks cimport LandmarkEstimate
 from ...grid.graph cimport Graph, row_of
-from ...grid.steps cimport has_long_steps, landing, move_cost
+from ...grid.steps cimport landing, move_cost
 from ...search.frontier cimport clear_frontier
 from ...search.labels cimport CHUNK, Labels, reserve_dense, wipe_dense
 from ...search.proposals cimport propose, reserve
@@ -59,7 +59,7 @@ cdef inline int64_t work_of_cells(const Graph* grid) noexcept nogil:
     """The wider the weights range, the less does any one width of bucket suit them."""
     cdef int octaves = 0
     frexp(max(grid.summary.large / <double>grid.summary.small, 1.0), &octaves)
-    return (WORK_OF_CELLS + 2 * octaves // 3) * (3 if has_long_steps(grid.moves) else 1)
+    return WORK_OF_CELLS + 2 * octaves // 3
 
 
 cdef inline int64_t first_credit(int64_t cells_work) noexcept nogil:
