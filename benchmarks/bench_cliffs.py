@@ -310,7 +310,11 @@ RACES = [
 ]
 RACES += [
     each
-    for name, steps in [*MAPS, ("hills-200", 4), ("maze512-1-0", 8), ("random512-20-0", 8)]
+    for name, steps in [
+        *MAPS,
+        ("hills-200", 4),
+        *((name, 8) for name in ("maze512-1-0", "random512-20-0", "gentle-3000", "patches-3000")),
+    ]
     for prepared in (False, True)
     for each in changing(
         AIDS, dict(list(OF_THE_EFFORT.items())[prepared:]), name, steps, "astar", prepared

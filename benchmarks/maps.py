@@ -54,6 +54,10 @@ def hills(rng, size):
     return 1 + 20 * _smooth(rng, size, max(size // 16, 4))
 
 
+def gentle(rng, size):
+    return 1 + hills(rng, size) / 200
+
+
 def patches(rng, size):
     relief = _smooth(rng, size, max(size // 32, 4))
     low, high = np.quantile(relief, [0.6, 0.85])
@@ -69,7 +73,7 @@ def slope():
 def load(name):
     """C-ordered float32 weights, with inf for walls."""
     family, _, size = name.rpartition("-")
-    if family in ("noise", "hills", "patches"):
+    if family in ("noise", "hills", "gentle", "patches"):
         weights = globals()[family](np.random.default_rng(SEED), int(size))
     elif family == "open":
         weights = np.ones((int(size), int(size)))

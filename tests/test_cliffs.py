@@ -117,6 +117,16 @@ def test_neither_greed_nor_a_preparation_adds_work(ground, moves):
             assert work(grid, greed=greed) <= 1.2 * plain
 
 
+def test_a_preparation_adds_no_work_on_gentle_slopes():
+    rows, cols = np.indices((2000, 2000), np.float32) / 120
+    heights = 30 * np.sin(rows + np.sin(cols)) * np.cos(0.7 * cols)
+    grid = Grid(np.ones(heights.shape), Moves(8, cell_size=30).with_slope(heights))
+    pairs = np.random.default_rng(0).integers(2000, size=(8, 2, 2))
+    plain = [grid.astar(*pair).expanded for pair in pairs]
+    grid.prepare()
+    assert max(np.divide([grid.astar(*pair).expanded for pair in pairs], plain)) < 1.3
+
+
 @pytest.mark.parametrize("ground", [town, hills])
 def test_wrapping_keeps_the_fast_methods(ground):
     by_cells = Grid(ground(), Moves(Moves(8).steps, wrap=True))

@@ -26,6 +26,10 @@ cdef inline const uint16_t* potentials(const Landmarks* landmarks, int64_t cell)
     return landmarks.table + cell * landmarks.lanes
 
 
+cdef inline bint is_rounded(const Landmarks* landmarks) noexcept nogil:
+    return greatest16(load16(landmarks.rounding)) != 0
+
+
 cdef inline u16x16 are_unknown(u16x16 entries) noexcept nogil:
     return equal16(excess16(splat16(UNREACHED), entries), splat16(0))
 

@@ -97,6 +97,11 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
     summary.mostly_floor = 8 * at_floor >= 7 * samples
 
 
+cdef inline double usual_step(const Graph* grid) noexcept nogil:
+    """About what a short one costs."""
+    return 0.5 * (<double>grid.summary.small + grid.summary.large) * grid.moves.usual
+
+
 cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
     cdef float lowest = survey.lowest if is_open(survey.lowest) else 1
     cdef bint uniform = survey.highest <= survey.lowest

@@ -9,17 +9,37 @@ from libc.math cimport INFINITY
 from ..base.buffers cimport Cells
 from ..base.rounding cimport limit_margin, origin_cost, step_margin, tie_share
 from ..estimates.balanced cimport init_balanced
+from ..grid.graph cimport Graph
+from ..grid.landmark_table cimport is_rounded
 from ..grid.steps cimport has_seams
+from ..grid.summary cimport usual_step
 from ..search.state cimport Meeting
+from ..worlds.tiles.store cimport SIDE
 from ..worlds.tiles.world cimport TileWorld, forget_keys
 from .launch cimport Leg, Side, init_straight_part, launch_handover, launch_tiles, metric_of
 from .options cimport ASTAR, starts_of
 from .strategy cimport leave_landmarks
 
 
+cdef enum:
+    LEAST_TILT = 320  # one part in so many costs other maps nothing that can be measured
+    MOST_TILT = 32
+
+
 cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
     """That estimate does not wrap."""
     return leg.strategy.scale * (leg.options.algorithm == ASTAR and not has_seams(leg.grid.moves))
+
+
+cdef inline void tilt_keys(Side* side, const Graph* grid) noexcept nogil:
+    """On nearly even ground, keys that differ by the table's rounding would have tiles visited in
+    no order, again and again. With a slightly weaker estimate they rise along the way."""
+    cdef double tilt = 0
+    if is_rounded(grid.landmarks):
+        tilt = grid.landmarks.quantum / (3 * SIDE * usual_step(grid))
+        tilt = min(max(tilt, 1.0 / LEAST_TILT), 1.0 / MOST_TILT)
+    side.landmarks.quantum *= 1 - tilt
+    side.tile_world.scale *= 1 - tilt
 
 
 cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexcept nogil:
@@ -44,6 +64,7 @@ cdef inline bint launch_both_ends(Side* sides, Leg* leg, Meeting* meeting) noexc
         init_straight_part(&sides[0], leg)
         sides[0].tile_world.landmarks = &sides[0].landmarks
         sides[1].tile_world.scale = 0
+        tilt_keys(&sides[0], leg.grid)
     else:
         leave_landmarks(&leg.strategy)
     return (

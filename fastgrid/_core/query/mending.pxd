@@ -14,9 +14,10 @@ from ..base.buffers cimport Cells, append
 from ..base.platform cimport prefetch
 from ..base.status cimport FINISHED, RUNNING, Status
 from ..grid.graph cimport MAX_LANES, Box, Graph, Landmarks, box_with, is_open, row_of
-from ..grid.landmark_table cimport MOST_QUANTA, UNREACHED, WALLED, potentials
+from ..grid.landmark_table cimport MOST_QUANTA, UNREACHED, WALLED, is_rounded, potentials
 from ..grid.shortcuts cimport area_of, renew_spans
 from ..grid.steps cimport cell_at
+from ..grid.summary cimport usual_step
 from ..search.labels cimport FLOODED, decoded, touch, wipe_dense
 from ..search.proposals cimport propose, reserve
 from ..search.state cimport SearchState, reset_search
@@ -45,9 +46,8 @@ cdef struct Mending:
 
 
 cdef inline double slack_quantum(const Landmarks* landmarks, const Graph* grid) noexcept nogil:
-    cdef double step = 0.5 * (<double>grid.summary.small + grid.summary.large) * grid.moves.usual
-    cdef double share = max(TIE_STEPS * step * landmarks.per_quantum, <double>MOST_SLACK)
-    return (1 - 1 / share) / landmarks.per_quantum
+    cdef double quanta = TIE_STEPS * usual_step(grid) * landmarks.per_quantum
+    return (1 - 1 / max(quanta, <double>MOST_SLACK)) / landmarks.per_quantum
 
 
 cdef inline bint lower_entry(
@@ -147,10 +147,9 @@ cdef inline bint mend_table(
     mending.box = mending.changed = landmarks.shortcuts.places[index].box
     mending.lowered = Cells(NULL, 0, 0)
     mending.quantum = landmarks.quantum
-    for lane in range(landmarks.lanes):
-        mending.rounding[lane] = landmarks.rounding[lane]
-        if landmarks.rounding[lane]:
-            mending.quantum = min(landmarks.quantum, slack_quantum(landmarks, grid))
+    mending.rounding = landmarks.rounding
+    if is_rounded(landmarks):
+        mending.quantum = min(landmarks.quantum, slack_quantum(landmarks, grid))
     job.leg.grid, job.leg.options = grid, plain_options(DIJKSTRA)
     is_mended = area_of(&mending.box, grid.moves.reach) <= budget[0] // landmarks.lanes
     for lane in range(landmarks.lanes):
@@ -162,8 +161,7 @@ cdef inline bint mend_table(
     budget[0] = mending.budget
     if not is_mended:
         return False
-    for lane in range(landmarks.lanes):
-        landmarks.rounding[lane] = mending.rounding[lane]
+    landmarks.rounding = mending.rounding
     landmarks.quantum = mending.quantum
     landmarks.shortcuts.count -= 1
     landmarks.shortcuts.places[index] = landmarks.shortcuts.places[landmarks.shortcuts.count]

@@ -42,9 +42,10 @@ from .turns cimport next_turn, take_turn
 cdef enum:
     FLOOD_INTERVAL = 512  # expansions between turns of the flood back from the goals,
     FLOOD_SHARE = 64  # which expands one cell for this many; each of its own takes longer
-    CHEAPEST_FLOOD = 4096  # in cells' expansions
     JUMP_INTERVAL = 128  # expansions between looks at whether jumping still pays
-    CELLS_FOR_A_BORDER = 100  # of a square between the ends, which tiles cover in the same time
+    CHEAPEST_TILING = 4096  # in jumps' effort, which a flood takes to begin too,
+    TILING_SHARE = 16  # and one more for so many cells of a square between the ends
+    NODES_OF_A_BORDER = 4  # itself, and those where its sweeps end
     MAX_GUESSES = 4  # each may cost a search, and a flood costs only a few
     MAZE_FILL = 21  # of a chunk's 32 cells; one-cell mazes and dense obstacles leave fewer open
 
@@ -327,7 +328,10 @@ cdef inline void note_coverage(Side* side) noexcept nogil:
 
 
 cdef Status reach_checkpoint(Job* job) noexcept nogil:
+    cdef const Side* side = &job.sides[0]
     cdef int64_t steps = job.leg.strategy.steps
+    cdef int64_t ample
+    cdef double border_share
     if job.method[0] == FEW_STEPS or (
         job.method[0] == HASTY_STEPS and job.leg.strategy.haste < INT64_MAX
     ):
@@ -341,13 +345,12 @@ cdef Status reach_checkpoint(Job* job) noexcept nogil:
     # Past this, single steps over the whole map would soon be quicker.
     if 4 * effort(job) > 3 * job.grid.rows * job.grid.cols + 4 * SLICE:
         return give_way(job)
-    # And past this, tiles between the ends.
-    if job.sides[0].jumping.borders_met > JUMP_INTERVAL + steps * steps // CELLS_FOR_A_BORDER:
+    # Once they have taken as long as tiles between the ends would, a search seems lost.
+    ample = CHEAPEST_TILING + steps * steps // TILING_SHARE
+    border_share = NODES_OF_A_BORDER * side.jumping.borders_met / <double>side.search.expanded
+    if effort(job) * min(border_share, 1.0) > ample:
         return give_way(job)
-    # The flood needs labels for the whole map, so it waits until a search seems lost.
-    if effort(job) > CHEAPEST_FLOOD + steps * steps // 16:
-        return look_for_enclosure(job)
-    return RUNNING
+    return look_for_enclosure(job) if effort(job) > ample else RUNNING  # it needs dense labels
 
 
 cdef Status search_on(Job* job, int64_t* budget) noexcept nogil:

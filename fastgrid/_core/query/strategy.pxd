@@ -6,9 +6,10 @@ from libc.stdint cimport INT64_MAX, int64_t
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
 from ..estimates.cheap_cells cimport count_cheap, even_scale, factor_savings
+from ..estimates.distance cimport box_round, distance_from
 from ..estimates.landmarks cimport Outlook, landmarks_serve
 from ..grid.graph cimport (
-    MOST_LISTED, TIGHTEST, Graph, MoveSet, Summary, gap, is_open, measure, row_of,
+    MOST_LISTED, TIGHTEST, Box, Graph, MoveSet, Summary, gap, is_open, measure, row_of,
 )
 from ..grid.steps cimport has_long_steps
 from ..worlds.tiles.store cimport SIDE
@@ -72,6 +73,11 @@ cdef inline int64_t steps_apart(const Graph* grid, int64_t a, int64_t b) noexcep
         a - a_row * grid.cols, b - b_row * grid.cols, grid.cols, grid.moves.wrap_cols
     )
     return rows + cols if grid.moves.compass == 4 else max(rows, cols)
+
+
+cdef inline double distance_between(const Graph* grid, int64_t a, int64_t b) noexcept nogil:
+    cdef Box box = box_round(grid, &a, 1)
+    return distance_from(&grid.moves.metrics[<int>TIGHTEST], grid, &box, b)
 
 
 cdef inline int64_t nearest_of(const Graph* grid, const Cells* cells, int64_t cell) noexcept nogil:
@@ -164,8 +170,11 @@ cdef inline Strategy choose_strategy(
     strategy.even_turns = False
     judge_costs(&strategy, grid, options, start >= 0 and not is_open(grid.weights[start]))
     strategy.uses_landmarks = outlook != NULL and not is_blank
-    # Shortcuts may leave so little of the bound that tiles do better from both ends.
-    strategy.one_ended = strategy.uses_landmarks and outlook.bound >= 0.92 * outlook.bound_before
+    # Tiles do better from both ends if shortcuts weaken the bound, or the distance is as good.
+    strategy.one_ended = strategy.uses_landmarks and outlook.bound >= max(
+        0.92 * outlook.bound_before,
+        1.03 * strategy.scale * distance_between(grid, start, strategy.nearest),
+    )
     strategy.dearest_proven = outlook.holds_up_to if strategy.uses_landmarks else INFINITY
     if strategy.uses_landmarks:
         strategy.poor_cost = 1.25 * outlook.bound + 4 * SIDE * summary.large * grid.moves.usual
