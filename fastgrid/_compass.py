@@ -33,9 +33,7 @@ class Crossing(NamedTuple):
 
 
 def _crossing(drow: int, dcol: int) -> Crossing:
-    whole = 2 * abs(
-        drow * dcol
-    )  # in such parts of its length, it meets each edge at a whole number
+    whole = 2 * abs(drow * dcol)  # parts of its length, of which each edge lies at a whole number
     edges = {abs(span) * odd for span in (drow, dcol) for odd in range(1, whole // abs(span), 2)}
     (_, first), *inner = itertools.pairwise([0, *sorted(edges)])
     cells = []

@@ -25,7 +25,7 @@ class Facts(NamedTuple):
     has_bars: bool = False
     odd_cells: NDArray[np.bool_] | None = None
     discount: float = 1
-    discounted: Sequence[int] = ()
+    discounted: NDArray[np.intp] | tuple[()] = ()
     savings: float = 0
 
 
@@ -98,6 +98,6 @@ def _with_common_factors(
         least=(discount * common_lengths).tolist(),
         is_even=True,
         discount=discount,
-        discounted=odd[savings > 0].tolist(),
+        discounted=odd[savings > 0],
         savings=float(savings.sum()),
     )

@@ -23,7 +23,8 @@ from ..grid.graph cimport (
 )
 from ..grid.landmark_table cimport NO_BOUND
 from ..grid.shortcuts cimport (
-    add_to_shortcuts, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts, take_in_row,
+    add_to_shortcuts, area_of, cover_the_map, drop_old_shortcuts, forget_lane, link_shortcuts,
+    take_in_row,
 )
 from ..grid.steps cimport cell_at
 from ..grid.summary cimport sample_weights
@@ -237,6 +238,7 @@ cdef class Preparation:
 
     cdef void mend(self, int64_t budget) noexcept:
         """Try the shortcuts that have not been, while no lane is half measured."""
+        cdef const Graph* grid = &self.baseline.grid
         cdef Workspace workspace = None
         cdef int64_t spent = 0
         cdef int64_t left, allowed
@@ -249,8 +251,10 @@ cdef class Preparation:
                     continue
                 workspace = workspace or self.baseline.pool.take()
                 left = allowed = budget // CELL_MENDED >> min(self.failures // 2, MOST_HALVINGS)
-                if not self.is_lopsided(&place.box) and mend_table(
-                    &self.landmarks, &self.baseline.grid, index, workspace.job, kernels, &left
+                if (
+                    area_of(&place.box, grid.moves.reach) <= allowed // self.landmarks.lanes
+                    and not self.is_lopsided(&place.box)
+                    and mend_table(&self.landmarks, grid, index, workspace.job, kernels, &left)
                 ):
                     self.failures, self.is_unlinked = 0, True
                 else:
@@ -265,7 +269,7 @@ cdef class Preparation:
     cdef bint is_lopsided(self, const Box* box) noexcept:
         """Whether a lane bounds both ways only because the ground was even, as here it is not."""
         cdef const Graph* grid = &self.baseline.grid
-        cdef int64_t reach = min(grid.moves.reach, max(grid.rows, grid.cols))
+        cdef int64_t reach = grid.moves.reach
         cdef int64_t row, col, cell
         cdef int last = self.landmarks.lanes - 1  # to be measured again
         if self.is_symmetric or not self.landmarks.rises[last]:

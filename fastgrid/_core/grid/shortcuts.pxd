@@ -196,6 +196,21 @@ cdef inline int64_t area_of(const Box* box, int64_t margin) noexcept nogil:
     return (box.bottom - box.top + 1 + 2 * margin) * (box.right - box.left + 1 + 2 * margin)
 
 
+cdef inline bint are_within_a_step(const Graph* grid, const Box* a, const Box* b) noexcept nogil:
+    return max(rows_between(grid, a, b), cols_between(grid, a, b)) <= grid.moves.reach
+
+
+cdef inline int64_t area_to_renew(
+    const Shortcuts* shortcuts, const Graph* grid, const Box* changed
+) noexcept nogil:
+    cdef int64_t area = 0
+    cdef int index
+    for index in range(shortcuts.count):
+        if are_within_a_step(grid, &shortcuts.places[index].box, changed):
+            area += area_of(&shortcuts.places[index].box, 0)
+    return area
+
+
 cdef inline void renew_spans(
     const Landmarks* landmarks, const Graph* grid, const Box* changed
 ) noexcept nogil:
@@ -205,9 +220,7 @@ cdef inline void renew_spans(
     cdef int index
     for index in range(landmarks.shortcuts.count):
         place = &landmarks.shortcuts.places[index]
-        if max(rows_between(grid, &place.box, changed), cols_between(grid, &place.box, changed)) > (
-            grid.moves.reach
-        ):
+        if not are_within_a_step(grid, &place.box, changed):
             continue
         empty_span(&place.span)
         place.by_pocket = False

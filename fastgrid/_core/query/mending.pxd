@@ -15,7 +15,7 @@ from ..base.platform cimport prefetch
 from ..base.status cimport FINISHED, RUNNING, Status
 from ..grid.graph cimport MAX_LANES, Box, Graph, Landmarks, box_with, is_open, row_of
 from ..grid.landmark_table cimport MOST_QUANTA, UNREACHED, WALLED, is_rounded, potentials
-from ..grid.shortcuts cimport area_of, renew_spans
+from ..grid.shortcuts cimport area_of, area_to_renew, renew_spans
 from ..grid.steps cimport cell_at
 from ..grid.summary cimport usual_step
 from ..search.labels cimport FLOODED, decoded, touch, wipe_dense
@@ -139,7 +139,7 @@ cdef inline bint mend_table(
 ) noexcept nogil:
     """Drop a shortcut, if that takes no more than so many cells. link_shortcuts must follow."""
     cdef Mending mending
-    cdef bint is_mended
+    cdef bint is_mended = True
     cdef uint16_t* entry
     cdef int64_t change
     cdef int lane
@@ -151,9 +151,10 @@ cdef inline bint mend_table(
     if is_rounded(landmarks):
         mending.quantum = min(landmarks.quantum, slack_quantum(landmarks, grid))
     job.leg.grid, job.leg.options = grid, plain_options(DIJKSTRA)
-    is_mended = area_of(&mending.box, grid.moves.reach) <= budget[0] // landmarks.lanes
     for lane in range(landmarks.lanes):
-        is_mended = is_mended and mend_lane(&mending, job, kernels, lane)
+        if is_mended and landmarks.rises[lane] | landmarks.falls[lane]:
+            is_mended = mend_lane(&mending, job, kernels, lane)
+    is_mended &= area_to_renew(landmarks.shortcuts, grid, &mending.changed) <= budget[0]
     for change in range(mending.lowered.size if is_mended else 0):
         entry = &landmarks.table[mending.lowered.items[change] >> 16]
         entry[0] = min(entry[0], <uint16_t>mending.lowered.items[change])
