@@ -1,4 +1,4 @@
-"""Long steps, factors and slopes, on cases worked by hand. The reference mixes them at random."""
+"""Long steps, factors and slopes, on worked cases. The reference mixes them at random."""
 
 import math
 import pickle

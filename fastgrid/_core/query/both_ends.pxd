@@ -22,7 +22,7 @@ from .strategy cimport leave_landmarks
 
 
 cdef enum:
-    LEAST_TILT = 320  # one part in so many costs other maps nothing that can be measured
+    LEAST_TILT = 320  # one part in so many costs other maps next to nothing
     MOST_TILT = 32
 
 
