@@ -22,8 +22,7 @@ from .strategy cimport leave_landmarks
 
 
 cdef enum:
-    LEAST_TILT = 320  # one part in so many costs other maps next to nothing
-    MOST_TILT = 32
+    MOST_TILT = 32  # one part in so many; more would blunt the estimate
 
 
 cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
@@ -33,11 +32,10 @@ cdef inline double balanced_scale(const Leg* leg) noexcept nogil:
 
 cdef inline void tilt_keys(Side* side, const Graph* grid) noexcept nogil:
     """On nearly even ground, keys that differ by the table's rounding would have tiles visited in
-    no order, again and again. With a slightly weaker estimate they rise along the way."""
+    no order, again and again. With a slightly weaker estimate they rise by a quantum a tile."""
     cdef double tilt = 0
     if is_rounded(grid.landmarks):
-        tilt = grid.landmarks.quantum / (3 * SIDE * usual_step(grid))
-        tilt = min(max(tilt, 1.0 / LEAST_TILT), 1.0 / MOST_TILT)
+        tilt = min(grid.landmarks.quantum / (SIDE * usual_step(grid)), 1.0 / MOST_TILT)
     side.landmarks.quantum *= 1 - tilt
     side.tile_world.scale *= 1 - tilt
 
