@@ -95,6 +95,7 @@ cdef struct MoveSet:
     double col_width
     double shortest  # of the steps' `least`
     double longest
+    double shortest_common
     double usual  # a short step's length times a common factor
     double dearest  # no length times a factor is more, unless it is barred
     int64_t reach  # the most rows or columns that a step crosses

@@ -105,6 +105,7 @@ cdef class MoveTable:
         self.set.wrap_rows, self.set.wrap_cols = wrap
         self.set.row_height, self.set.col_width = cell_size
         self.set.shortest, self.set.longest = min(facts.least), max(facts.least)
+        self.set.shortest_common = min(common)
         self.set.usual, self.set.dearest = facts.usual, facts.dearest
         self.set.has_bars, self.set.is_even = facts.has_bars, facts.is_even
         self.set.two_way, self.set.is_symmetric = facts.two_way, facts.is_symmetric
