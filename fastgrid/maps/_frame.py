@@ -52,10 +52,14 @@ class Frame:
         a, _, _, d, _, _ = self.transform
         if not self.is_geographic or d:
             return False
+        width = abs(a) * self._unit_in_degrees()
+        return abs(cols * width - 360) < width / 2
+
+    def _unit_in_degrees(self) -> float:
+        """A few maps are in grads."""
         from rasterio.crs import CRS
 
-        radians = abs(a) * CRS.from_wkt(self.wkt).units_factor[1]  # a few are in grads
-        return bool(abs(cols * radians - math.tau) < radians / 2)
+        return math.degrees(CRS.from_wkt(self.wkt).units_factor[1])
 
     def _cell_area(self) -> float:
         a, b, _, d, e, _ = self.transform
@@ -88,8 +92,7 @@ class Frame:
         require("pyproj", "measuring a map on longitude and latitude")
         import pyproj
 
-        crs = pyproj.CRS(self.wkt)
-        degrees = math.degrees(crs.axis_info[0].unit_conversion_factor)
+        degrees = self._unit_in_degrees()
         a, b, _, d, e, _ = (degrees * term for term in self.transform)
         furthest = degrees * np.abs(self.corners(shape)[:, 1]).max()
         if furthest > 90 + abs(d) + abs(e):
@@ -97,7 +100,7 @@ class Frame:
                 f"the map's CRS is longitude and latitude, but it reaches latitude {furthest:g}; "
                 "give it its true CRS, as with gdal_edit -a_srs"
             )
-        ellipsoid: Any = crs.get_geod()
+        ellipsoid: Any = pyproj.CRS(self.wkt).get_geod()
 
         def metres(rows: ArrayLike, cols: ArrayLike, drow: int, dcol: int) -> NDArray[np.float64]:
             ends = [
