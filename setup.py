@@ -4,6 +4,7 @@ checked   assertions, AddressSanitizer and UBSan (gcc or clang)
 portable  plain C in place of every compiler builtin and vector instruction
 """
 
+import multiprocessing
 import os
 import sys
 import sysconfig
@@ -43,9 +44,15 @@ IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 # platform.h checks at run time for all that these allow.
 AVX2 = ["/arch:AVX2"] if sys.platform == "win32" else ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
 
+# Cython's workers must be forked, as a build frontend's script cannot be imported again.
+CAN_FORK = sys.platform == "linux"
+if CAN_FORK:
+    multiprocessing.set_start_method("fork", force=True)
+
 
 class BuildCore(build_ext):
     def build_extensions(self) -> None:
+        self.parallel = self.parallel or os.process_cpu_count()
         self.extensions.sort(key=lambda extension: ".kernels_" not in extension.name)  # slow first
         super().build_extensions()
 
@@ -74,10 +81,8 @@ setup(
             for source in sorted(Path("fastgrid").rglob("*.pyx"))
         ],
         build_dir="build/cython",
-        # Its workers must be forked, as a build frontend's script cannot be imported again.
-        nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
+        nthreads=os.process_cpu_count() if CAN_FORK else 0,
         compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
     ),
     cmdclass={"build_ext": BuildCore},
-    options={"build_ext": {"parallel": os.cpu_count()}},
 )

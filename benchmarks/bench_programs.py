@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import pairwise, starmap
 from pathlib import Path
 
 import astar
@@ -48,7 +49,7 @@ def callbacks(moves, priced):
             return list(astar.find_path(start, goal, neighbours, False, heuristic, step_cost))
 
         route = theirs(*pairs[0])
-        assert ours(*pairs[0]).cost == pytest.approx(sum(map(step_cost, route, route[1:])))
+        assert ours(*pairs[0]).cost == pytest.approx(sum(starmap(step_cost, pairwise(route))))
         return {
             "fastgrid": lambda: [ours(*pair).points for pair in pairs],
             "astar": lambda: [theirs(*pair) for pair in pairs],

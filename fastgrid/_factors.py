@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import real_array
 from ._types import Cell
 
-Factors: TypeAlias = NDArray[np.float32]
+type Factors = NDArray[np.float32]
 """By step, row and column, any of which may have just one entry. inf bars a step.
 
 In memory those of one cell lie together, so that a tile reads fewer cache lines.
 """
-Pace: TypeAlias = Literal["tobler"] | Callable[[NDArray[np.float64]], ArrayLike]
-Wrap: TypeAlias = tuple[bool, bool]
+type Pace = Literal["tobler"] | Callable[[NDArray[np.float64]], ArrayLike]
+type Wrap = tuple[bool, bool]
 
 _BLOCK_CELLS: Final = 1 << 14  # worked on within the cache
 _NO_HEIGHT: Final = np.finfo(np.float32).max  # or anything further from 0
@@ -111,7 +111,7 @@ def slope_factors(
     if heights.ndim != 2 or heights.size == 0:
         raise ValueError(f"elevation must be 2D, like the weights, not of shape {heights.shape}")
     shape = (len(steps), *heights.shape)
-    if factors is not None and not all(map(_fits, factors.shape, shape)):
+    if factors is not None and not all(map(_fits, factors.shape, shape, strict=True)):
         raise ValueError(
             f"the elevation has shape {heights.shape}, but these moves have factors of shape "
             f"{factors.shape}; give the elevation on the same grid"

@@ -44,7 +44,7 @@ def astar_implicit(
     """
     try:
         rows, cols = map(operator.index, shape)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(f"shape must be two integers, rows and columns, not {shape!r}") from None
     if min(rows, cols) < 1 or rows * cols > _LARGEST:
         raise ValueError(f"shape {(rows, cols)} must have from 1 to 2**62 cells")

@@ -79,7 +79,7 @@ def _symmetry(moves: Moves, uniform: bool) -> tuple[bool, float, Moves]:
 def _choose_sources(terrain: Terrain, count: int) -> NDArray[np.int64] | None:
     """For each landmark, a cell in each of the largest regions, which one field serves at once."""
     forest = label_regions(terrain)
-    roots = np.flatnonzero(forest < min(forest.min() // 16, -1))
+    roots = np.flatnonzero(forest < min(int(forest.min()) // 16, -1))
     spreads = []
     for root in roots[np.argsort(forest[roots], kind="stable")[:_MOST_REGIONS]]:
         region = forest == root

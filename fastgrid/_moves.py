@@ -5,7 +5,7 @@ import numbers
 import operator
 import reprlib
 from collections.abc import Iterable, Sequence
-from typing import Any, Final, Literal, NoReturn, TypeAlias
+from typing import Any, Final, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +16,9 @@ from ._factors import Factors, Pace, by_cell, read_factors, slope_factors
 from ._metrics import metrics_for
 from ._move_facts import facts_of
 
-Corners: TypeAlias = Literal["never", "one", "any"]
-CostModel: TypeAlias = Literal["enter", "mean"]
-Steps: TypeAlias = int | Iterable[Sequence[int]]
+type Corners = Literal["never", "one", "any"]
+type CostModel = Literal["enter", "mean"]
+type Steps = int | Iterable[Sequence[int]]
 
 MAX_STEPS: Final = 4096
 _LONGEST_STEP: Final = 2**30
@@ -129,7 +129,7 @@ class Moves(MoveTable):
         for name, value in fields.items():
             object.__setattr__(self, name, value)
 
-    def with_slope(self, elevation: ArrayLike, pace: Pace = "tobler") -> "Moves":
+    def with_slope(self, elevation: ArrayLike, pace: Pace = "tobler") -> Moves:
         """The same moves, with each step's factor multiplied by `pace(rise / length)`.
 
         Args:
@@ -180,15 +180,15 @@ class Moves(MoveTable):
     def __repr__(self) -> str:
         rules = self._rules()
         steps = rules.pop("steps")
-        usual = Moves(steps)._rules()
-        usual["lengths"] = Moves(steps, cell_size=self.cell_size).lengths
+        usual = STANDARD[4]._rules()
+        usual["lengths"] = _read_lengths(None, self._compass, self.steps, self.cell_size)
         options = [f", {n}={value!r}" for n, value in rules.items() if value != usual[n]]
         if self.factors is not None:
             options.append(f", factors=<array of shape {self.factors.shape}>")
         return f"Moves({self._compass or list(steps)}{''.join(options)})"
 
 
-MovesLike: TypeAlias = Moves | Steps
+type MovesLike = Moves | Steps
 
 
 def _restore(fields: dict[str, Any]) -> Moves:
@@ -253,7 +253,7 @@ def _read_steps(steps: Any) -> tuple[int, tuple[tuple[int, int], ...]]:
         return int(steps), _compass.STEPS[: int(steps)]
     try:
         offsets = tuple((operator.index(drow), operator.index(dcol)) for drow, dcol in steps)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(wanted) from None
     if not 1 <= len(offsets) <= MAX_STEPS:
         raise ValueError(f"moves must list from 1 to {MAX_STEPS} steps, not {len(offsets)}")

@@ -1,11 +1,11 @@
 """Drawing a grid and a route with matplotlib."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib import pyplot
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.colors import ListedColormap
+lazy from matplotlib.ticker import MaxNLocator
 
 from . import _palette as palette
 from ._core.bindings.arguments import refuse_ambiguous
@@ -13,9 +13,6 @@ from ._core.bindings.path import Path
 from ._extras import require
 from ._types import Weights
 from ._weights import checked_weights, open_cells
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def plot(
@@ -43,14 +40,10 @@ def plot(
     ['route', 'start', 'goal']
     """
     require("matplotlib", "fastgrid.plot")
-    from matplotlib.ticker import MaxNLocator
-
     grid = checked_weights(weights)
     cells = None if path is None else _checked_cells(path, grid.shape)
     mask = None if explored is None else _checked_mask(explored, grid.shape)
     if ax is None:
-        from matplotlib import pyplot
-
         _, ax = pyplot.subplots(layout="constrained")
 
     _draw_terrain(ax, grid, mask)
@@ -96,8 +89,6 @@ def _unit_rgb(colour: palette.Colour) -> tuple[float, float, float]:
 
 
 def _draw_terrain(ax: Axes, weights: Weights, explored: NDArray[np.bool_] | None) -> None:
-    from matplotlib.colors import ListedColormap
-
     colours = ListedColormap(palette.ground_ramp() / 255)
     cheap, dear = palette.cost_range(weights)
     ax.imshow(

@@ -56,7 +56,7 @@ def terrain_of(weights: Any, moves: MovesLike, mends: Mends = ARRAY_MENDS) -> Te
     if type(weights) is _ARRAY and weights.dtype is _FLOAT32:
         try:
             return Terrain(weights, rules)
-        except (ValueError, BufferError):
+        except ValueError, BufferError:
             pass  # not C-ordered, or an error that the general way below explains
     given = real_array(weights)
     check_shape(given.shape)

@@ -51,7 +51,7 @@ def test_wall_distance_and_nearest_open_against_every_pair_of_cells(rng, shape, 
     assert fastgrid.wall_distance(weights, moves=moves).ravel().tolist() == close(distances(False))
     nearest = list(map(tuple, fastgrid.nearest_open(weights, cells, moves=moves).tolist()))
     assert all(map(world.is_open, nearest))
-    assert list(map(world.distance, cells, nearest)) == close(distances(True))
+    assert list(map(world.distance, cells, nearest, strict=True)) == close(distances(True))
     assert fastgrid.Grid(weights, moves).nearest_open(cells[-1]) == nearest[-1]
 
 

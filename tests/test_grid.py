@@ -295,9 +295,9 @@ def test_a_grid_keeps_few_workspaces_and_tells_its_size():
     grid.astar((0, 0), (299, 299))
     workspace = sys.getsizeof(grid) - weights.nbytes
     assert workspace > 8 * weights.size
-    searches = [grid.search((0, 0), (299, 299)) for _ in range(os.cpu_count() + 30)]
+    searches = [grid.search((0, 0), (299, 299)) for _ in range(os.process_cpu_count() + 30)]
     assert all(search.step(10**9) for search in searches)
-    assert sys.getsizeof(grid) - weights.nbytes < 2 * workspace * os.cpu_count()
+    assert sys.getsizeof(grid) - weights.nbytes < 2 * workspace * os.process_cpu_count()
     before = sys.getsizeof(grid)
     grid.prepare()
     assert sys.getsizeof(grid) - before >= 36 * weights.size

@@ -9,6 +9,7 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from rasterio import Affine, MemoryFile
 
 from .. import Map, distance_field
 from .._extras import require
@@ -97,8 +98,6 @@ def _write_array(path: Path, costs: NDArray[np.float64]) -> None:
 
 def _write_geotiff(path: Path, costs: NDArray[np.float64], found: Map, progress: Progress) -> None:
     """By way of memory, as GDAL too can miss that."""
-    from rasterio import Affine, MemoryFile
-
     rows, cols = len(costs), costs.shape[1] + found._frame.repeats_meridian
     profile = {
         "driver": "GTiff",

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pyproj
 
 from .. import Map, Path
 from .._extras import require
@@ -21,8 +22,6 @@ def route_geojson(found: Map, path: Path) -> bytes:
 
 def _in_degrees(points: NDArray[np.float64], wkt: str) -> NDArray[np.float64]:
     require("pyproj", "--geojson on a map with a CRS")
-    import pyproj
-
     if pyproj.CRS(wkt).is_engineering:  # such as a building's, which lies nowhere on the globe
         return points
     try:

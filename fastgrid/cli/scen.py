@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from rich.progress import Progress
+
 from .. import Grid
 from .._extras import is_installed
 from .._weights import open_cells
@@ -19,6 +21,7 @@ from ..maps.files import naming_file
 from ..maps.kinds import Kind, kind_of_file
 from ..maps.scenario import Query, parse_scenario
 from .output import Status, counted
+lazy from .console import Console
 
 SUMMARY = "Run a Moving AI scenario, and report agreement with its published lengths."
 
@@ -132,9 +135,5 @@ def _progress_bar(queries: list[_Check]) -> Iterator[Iterable[_Check]]:
     if not (sys.stderr.isatty() and is_installed("rich")):
         yield queries
         return
-    from rich.progress import Progress
-
-    from .console import Console
-
     with Progress(console=Console(stderr=True), transient=True) as progress:
         yield progress.track(queries, description=counted(len(queries), "query", "queries"))

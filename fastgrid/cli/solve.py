@@ -12,6 +12,8 @@ from .ground import add_moves_arguments, load_moves
 from .output import Status, check_destination, complain, drawing, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
 from .progress import Progress
+lazy from .png import route_png
+lazy from .route_view import RouteView
 
 SUMMARY = "Print the cheapest route on a map as compass directions."
 
@@ -52,8 +54,6 @@ def run(arguments: Namespace) -> Status:
         while not arguments.watch and not search.step(_EXPANSIONS_A_CALL):
             progress.stage = f"searching, {search.expanded:,} nodes"
     if draws:
-        from .route_view import RouteView
-
         view = RouteView(problem, on_stderr=arguments.json)
         if arguments.watch:
             view.animate(search)
@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> Status:
             print(answer, end="", flush=True)
             if draws:
                 view.show(path, search.explored if arguments.watch else None)
-    except (OSError, MemoryError):
+    except OSError, MemoryError:
         _save_files(arguments, problem, search)
         raise
     _save_files(arguments, problem, search)
@@ -87,8 +87,6 @@ def _save_files(arguments: Namespace, problem: Problem, search: Search) -> None:
     if arguments.geojson and search.path is not None:
         write_atomically(arguments.geojson, route_geojson(problem.map, search.path))
     if arguments.png:
-        from .png import route_png
-
         with drawing(arguments.png):
             write_atomically(arguments.png, route_png(problem, search.path, search.explored))
 

@@ -8,6 +8,8 @@ from .._extras import how_to_install, is_installed
 from ..tetromino import MAX_STATES, Search
 from .output import Status, check_destination, complain, counted, drawing, write_atomically
 from .problem import Problem, add_problem_arguments, load_problem, unknown_hint
+lazy from .png import pieces_png
+lazy from .tetromino_view import TetrominoView
 
 SUMMARY = "Join the start to the target with the fewest tetrominoes."
 
@@ -34,8 +36,6 @@ def run(arguments: Namespace) -> Status:
     view = None
     if sys.stdout.isatty() and not arguments.json:
         if is_installed("rich"):
-            from .tetromino_view import TetrominoView
-
             view = TetrominoView(problem)
             view.animate(search)
         else:
@@ -47,11 +47,9 @@ def run(arguments: Namespace) -> Status:
     # if it cannot be, the answer is given all the same.
     try:
         if arguments.png:
-            from .png import pieces_png
-
             with drawing(arguments.png):
                 write_atomically(arguments.png, pieces_png(problem, search.pieces or []))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         _report(problem, search, arguments.json, list_pieces=True)
         raise
     if view:

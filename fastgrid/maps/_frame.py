@@ -7,6 +7,8 @@ from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import pyproj
+lazy from rasterio.crs import CRS
 
 from .._extras import require
 from .._moves import Moves, stretched
@@ -57,8 +59,6 @@ class Frame:
 
     def _unit_in_degrees(self) -> float:
         """A few maps are in grads."""
-        from rasterio.crs import CRS
-
         return math.degrees(CRS.from_wkt(self.wkt).units_factor[1])
 
     def _cell_area(self) -> float:
@@ -90,8 +90,6 @@ class Frame:
     def _moves_on_the_ellipsoid(self, steps: int, shape: Sequence[int]) -> Moves:
         """The cell size is that in the middle of the map, and a factor for each row corrects it."""
         require("pyproj", "measuring a map on longitude and latitude")
-        import pyproj
-
         degrees = self._unit_in_degrees()
         a, b, _, d, e, _ = (degrees * term for term in self.transform)
         furthest = degrees * np.abs(self.corners(shape)[:, 1]).max()

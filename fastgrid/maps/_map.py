@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from rasterio.crs import CRS
 
 from .._core.bindings.arguments import flat_cells, is_cell
 from .._moves import Moves
@@ -50,8 +51,6 @@ class Map:
         """A raster's coordinate reference system, as a code such as "EPSG:4326" or else as WKT."""
         if self._frame.wkt is None:
             return None
-        from rasterio.crs import CRS
-
         code = CRS.from_wkt(self._frame.wkt).to_authority(confidence_threshold=90)
         return ":".join(code) if code else self._frame.wkt
 

@@ -5,6 +5,8 @@ from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pyproj
+lazy from rasterio.crs import CRS
 
 from .._extras import require
 from ._characters import excerpt
@@ -70,8 +72,6 @@ def _are_same_crs(first: str, second: str) -> bool:
     if first == second:
         return True
     require("pyproj", "comparing two rasters' coordinates")
-    import pyproj
-
     return pyproj.CRS(first).to_2d().equals(pyproj.CRS(second).to_2d(), ignore_axis_order=True)
 
 
@@ -79,8 +79,6 @@ def _check_units(heights: NDArray[Any], beneath: Map) -> None:
     """Slopes and paces need metres. Degrees that are taken for them make a cliff of every step."""
     frame, corners = beneath._frame, beneath._frame.corners(heights.shape)
     if frame.wkt and not frame.is_geographic:
-        from rasterio.crs import CRS
-
         unit, metres = CRS.from_wkt(frame.wkt).units_factor
         if metres != 1:
             raise ValueError(

@@ -1,21 +1,18 @@
 """Maze images: light pixels are open, dark ones are walls."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from PIL import Image, ImageOps, UnidentifiedImageError
+lazy from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
 from .._constants import WALL
 from .._core.bindings.terrain import check_size
 from .._extras import require
 from ._map import Map
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 # Pillow's name for the decoder of each ending. No other decoder is let near a file.
 IMAGE_FORMATS = {
@@ -46,10 +43,8 @@ def thresholded(levels: NDArray[Any], white: int, threshold: float) -> Map:
     return Map(np.where(is_open, np.float32(1), np.float32(WALL)))
 
 
-def decode_image(path: Path, *, upright: bool = False) -> Image:
+def decode_image(path: Path, *, upright: bool = False) -> Image.Image:
     require("PIL", "reading an image")
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
     with path.open("rb") as file:
         try:
             image: Image.Image = Image.open(
@@ -72,8 +67,6 @@ def decode_image(path: Path, *, upright: bool = False) -> Image:
 
 def tiff_tags(path: Path) -> Mapping[int, Any]:
     """The tags of a TIFF's first picture, even if Pillow could not decode it."""
-    from PIL.TiffImagePlugin import ImageFileDirectory_v2
-
     with path.open("rb") as file:
         try:
             header = file.read(16)
@@ -85,10 +78,8 @@ def tiff_tags(path: Path) -> Mapping[int, Any]:
             raise ValueError(f"the TIFF is truncated or damaged ({error})") from error
 
 
-def _on_white_paper(image: Image) -> tuple[NDArray[Any], int]:
+def _on_white_paper(image: Image.Image) -> tuple[NDArray[Any], int]:
     """The brightness of each pixel, and the level of white."""
-    from PIL import Image
-
     if image.mode.startswith(("I", "F")):
         levels, opaque = _deep_grey(image)
         return np.where(opaque, levels, _DEEP_WHITE), _DEEP_WHITE
@@ -98,7 +89,7 @@ def _on_white_paper(image: Image) -> tuple[NDArray[Any], int]:
     return np.asarray(image.convert("L")), 255
 
 
-def grey_and_opaque(image: Image) -> tuple[NDArray[Any], int, NDArray[np.bool_]]:
+def grey_and_opaque(image: Image.Image) -> tuple[NDArray[Any], int, NDArray[np.bool_]]:
     """The sum of each pixel's colours, that of white, and which pixels are fully opaque."""
     if image.mode.startswith(("I", "F")):
         levels, opaque = _deep_grey(image)
@@ -109,7 +100,7 @@ def grey_and_opaque(image: Image) -> tuple[NDArray[Any], int, NDArray[np.bool_]]
     return pixels[..., :3].sum(axis=2, dtype=np.uint16), 3 * 255, pixels[..., 3] == 255
 
 
-def _deep_grey(image: Image) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+def _deep_grey(image: Image.Image) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """16-bit levels, which Pillow's own conversion would clip at 255, and which are opaque."""
     levels = np.asarray(image)
     if image.mode == "F":

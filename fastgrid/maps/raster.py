@@ -1,7 +1,5 @@
 """GIS rasters, through rasterio."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Iterator
@@ -12,6 +10,10 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import rasterio
+lazy from rasterio.enums import MaskFlags
+lazy from rasterio.errors import RasterioError
+lazy from rasterio.io import DatasetReader, MemoryFile
 
 from .._core.bindings.terrain import check_size
 from .._extras import is_installed, require
@@ -121,8 +123,6 @@ def read_raster(path: Path, legend: Legend, threshold: float, *, threshold_chose
 
 def _first_band(dataset: Any) -> NDArray[Any]:
     """Masked only if it has to be."""
-    from rasterio.enums import MaskFlags
-
     values: NDArray[Any] = dataset.read(1)
     flags = dataset.mask_flag_enums[0]
     if MaskFlags.all_valid in flags:
@@ -155,9 +155,6 @@ def _white_of_picture(values: NDArray[Any]) -> int | None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
-    import rasterio
-    from rasterio.errors import RasterioError
-
     # GDAL opens a mask or an overview beside the file with any driver at all.
     beside = _beside(path)
     for ending in (".msk", ".ovr"):
@@ -183,8 +180,6 @@ def _opened(path: Path) -> Iterator[Any]:
 @contextmanager
 def _tidied(path: Path) -> Iterator[Path | str]:
     """GDAL knows an ASCII grid only if nothing stands before its header."""
-    from rasterio.io import MemoryFile
-
     with path.open("rb") as file:
         header = ASCII_HEADER.match(file.read(64))
         if header is None or header.start("key") == 0:
@@ -231,8 +226,6 @@ def _beside(path: Path) -> dict[str, Path]:
 
 @functools.cache
 def _quiet_reader() -> Any:
-    from rasterio.io import DatasetReader
-
     class Reader(DatasetReader):  # type: ignore[misc]
         def _has_gcps_or_rpcs(self) -> bool:
             """Stops the warning about a plain TIFF, which otherwise takes a global filter."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
+lazy import yaml
 
 from .._constants import WALL
 from .._extras import require
@@ -75,8 +76,6 @@ def _frame(settings: dict[str, Any], rows: int) -> Frame:
 
 
 def _load(path: Path) -> dict[str, Any]:
-    import yaml
-
     text = read_text(path)
     try:
         settings = yaml.safe_load(text)
@@ -99,7 +98,7 @@ def _load(path: Path) -> dict[str, Any]:
 def _number(value: Any) -> float:
     try:
         return float(value)  # YAML takes 5e-2 for a string
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return math.nan
 
 

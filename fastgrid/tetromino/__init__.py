@@ -8,7 +8,7 @@ import functools
 import math
 import operator
 import threading
-from typing import Final, TypeAlias
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +23,7 @@ from ._chains import ChainSearch
 
 __all__ = ["MAX_STATES", "Piece", "Search", "solve"]
 
-Piece: TypeAlias = tuple[Cell, ...]
+type Piece = tuple[Cell, ...]
 
 MAX_STATES: Final = 8_000_000
 """The default limit on the states that a search may generate, at some 70 bytes each."""

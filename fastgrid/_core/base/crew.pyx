@@ -145,9 +145,7 @@ def for_each(function, items, Py_ssize_t workers):
 def count_workers(workers=None):
     """What a `workers` argument stands for. None is every core that this process may use."""
     if workers is None:
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
+        return os.process_cpu_count() or 1
     if not (isinstance(workers, numbers.Integral) and workers >= 1):
         raise ValueError(f"workers must be 1 or more, or None for all cores, not {workers!r}")
     return min(int(workers), 1 << 16)
