@@ -190,6 +190,7 @@ OF_THE_MAP = {
     "a cell of 0.9": with_cells(1, 0.9),
     "a cell of 0.5": with_cells(1, 0.5),
     "30 cells of 0.5": with_cells(30, 0.5),
+    "300 cells of 0.5": with_cells(300, 0.5),
     "a free cell": with_cells(1, 0),
     "30 walls": with_cells(30, WALL),
     "mean costs": with_rules(cost="mean"),
@@ -200,6 +201,8 @@ OF_THE_MAP = {
     "30 cells barred by factors": with_factors(30, np.inf),
     "30 factors of 2": with_factors(30, 2),
     "a factor of 0.5": with_factors(1, 0.5),
+    "a factor of 0": with_factors(1, 0),
+    "300 factors of 0.5": with_factors(300, 0.5),
     "a wind of 2%": with_wind,
     "max_cost": with_options(max_cost=1e9),
 }

@@ -16,7 +16,7 @@ _RARE: Final = 1 / 64  # of the cells; jumps stop round each that is odd
 
 class Facts(NamedTuple):
     least: list[float]
-    common: list[float] | None
+    is_common: bool
     usual: float
     dearest: float
     two_way: bool
@@ -39,7 +39,7 @@ def facts_of(
     ]
     two_way = is_symmetric = None not in ways_back
     if factors is None:
-        return Facts(list(lengths), list(lengths), min(lengths), max(lengths), two_way, two_way)
+        return Facts(list(lengths), True, min(lengths), max(lengths), two_way, two_way)
 
     planes = np.broadcast_to(factors, (len(steps), *factors.shape[1:]))
     lows, highs, has_bars = np.full(len(steps), math.inf), np.zeros(len(steps)), False
@@ -59,7 +59,7 @@ def facts_of(
     sample = np.sort(sample[(sample > 0) & (sample < math.inf)])
     facts = Facts(
         least=(lows * lengths).tolist(),
-        common=None,
+        is_common=False,
         usual=min(lengths) * (float(sample[sample.size // 4]) if sample.size else 1),
         dearest=float((highs * lengths).max()),
         two_way=two_way,
@@ -85,19 +85,14 @@ def _with_common_factors(
     odd = np.flatnonzero(odd_cells)
     if len(odd) > _RARE * odd_cells.size:
         return facts
-    common_lengths = common * lengths
-    facts = facts._replace(
-        common=common_lengths.tolist(), odd_cells=odd_cells if len(odd) else None
-    )
-    discount = min(float((facts.least / common_lengths).min()), 1)
-    if discount == 0:
-        return facts
     shares = planes[:, *np.divmod(odd, planes.shape[2])].T / common.astype(np.float64)
     savings = (1 - shares.min(axis=1)).clip(0)
     return facts._replace(
-        least=(discount * common_lengths).tolist(),
+        least=(common * lengths).tolist(),
+        is_common=True,
         is_even=True,
-        discount=discount,
+        odd_cells=odd_cells if len(odd) else None,
+        discount=min(float((facts.least / (common * lengths)).min()), 1),
         discounted=odd[savings > 0],
         savings=float(savings.sum()),
     )

@@ -69,9 +69,10 @@ def test_other_weights_and_rules(ground, cells, weight, moves):
     assert grid.astar(start, goal).cost == close(large_field(weights, start, moves)[goal])
 
 
-def test_one_free_step_does_not_stop_jumps_from_pruning():
-    grid = Grid(town(), Moves(8, factors=changed(open_ground(), [(590, 0)], 0)))
-    assert work(grid) < len(PAIRS) * SIZE * SIZE / 100
+@pytest.mark.parametrize("ground", [town, open_ground])
+def test_one_free_step_leaves_the_estimate_whole(ground):
+    grid = Grid(ground(), Moves(8, factors=changed(open_ground(), [(590, 0)], 0)))
+    assert work(grid) < 1.5 * work(Grid(ground(), 8))
 
 
 @pytest.mark.parametrize("ground", [town, open_ground])

@@ -52,7 +52,7 @@ cdef class ImplicitSearch(CustomSearch):
     cdef double distance_left(self, int64_t row, int64_t col) noexcept nogil:
         if self.metric == NULL:
             return 0
-        return distance_to_boxes(
+        return self.moves.discount * distance_to_boxes(
             self.metric, self.moves, self.rows, self.cols, self.boxes, self.box_count, row, col
         )
 

@@ -35,14 +35,9 @@ cdef inline double saving_on_leaving(const Graph* grid, int64_t cell) noexcept n
     cdef int move
     for move in range(moves.count if moves.discount < 1 else 0):
         share = min(share, factor_of(moves, move, row, cell - row * grid.cols) * (
-            moves.steps[move].length / moves.steps[move].common
+            moves.steps[move].length / moves.steps[move].least
         ))
     return min((1 - moves.share_entered) * saving_at(grid, cell) + (1 - share), 1.0)
-
-
-cdef inline double even_scale(const Graph* grid) noexcept nogil:
-    """What a unit of the metrics' length costs at least, away from the cheap cells."""
-    return grid.summary.floor / grid.moves.discount
 
 
 cdef inline double factor_savings(const Graph* grid) noexcept nogil:

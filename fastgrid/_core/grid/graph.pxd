@@ -37,8 +37,7 @@ cdef struct Step:
     int64_t drow
     int64_t dcol
     double length
-    double least  # no more than its length times any of its factors
-    double common  # its length times the factor that nearly every cell has, if there is one
+    double least  # its length times the factor that nearly every cell has, or else its least
 
 # The cells that a long step crosses. They come in pairs, mirrored about its middle.
 cdef struct Crossing:
@@ -79,9 +78,9 @@ cdef struct MoveSet:
     Crossing crossings[MOST_COMPASS]
     uint8_t mirror_images[4][MOST_COMPASS]  # of each move: in no axis, across, down, and in both
     Factors factors
-    # A few cells' factors may undercut the common ones. Each step's `least` is then its `common`
-    # times the discount, and estimates may allow for those cells as they do for cheap weights.
-    double discount
+    # A few cells' factors may undercut the common ones, and so the steps' `least` and the metrics.
+    # Estimates may allow for those cells as they do for cheap weights.
+    double discount  # the least share of a common factor that any has
     double savings  # the sum of the greatest share that each saves,
     CheapCells discounted  # and where they are, among the factors
     bint has_bars  # some factor bars a step
@@ -95,7 +94,6 @@ cdef struct MoveSet:
     double col_width
     double shortest  # of the steps' `least`
     double longest
-    double shortest_common
     double usual  # a short step's length times a common factor
     double dearest  # no length times a factor is more, unless it is barred
     int64_t reach  # the most rows or columns that a step crosses

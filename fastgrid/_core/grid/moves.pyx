@@ -78,9 +78,8 @@ cdef class MoveTable:
         self.set.steps = table = <Step*>calloc(len(steps) + 1, sizeof(Step))
         if table == NULL:
             raise MemoryError
-        common = facts.common or lengths
         for index, (drow, dcol) in enumerate(steps):
-            table[index] = Step(drow, dcol, lengths[index], facts.least[index], common[index])
+            table[index] = Step(drow, dcol, lengths[index], facts.least[index])
         self.set.count = len(steps)
         self.set.compass = compass
         self.set.corner_walls = corner_walls
@@ -105,7 +104,6 @@ cdef class MoveTable:
         self.set.wrap_rows, self.set.wrap_cols = wrap
         self.set.row_height, self.set.col_width = cell_size
         self.set.shortest, self.set.longest = min(facts.least), max(facts.least)
-        self.set.shortest_common = min(common)
         self.set.usual, self.set.dearest = facts.usual, facts.dearest
         self.set.has_bars, self.set.is_even = facts.has_bars, facts.is_even
         self.set.two_way, self.set.is_symmetric = facts.two_way, facts.is_symmetric
@@ -117,8 +115,8 @@ cdef class MoveTable:
             length == lengths[steps.index((abs(drow), abs(dcol)))]
             for (drow, dcol), length in zip(steps, lengths)
         ])
-        self.set.suits_jumps = facts.common is not None and (
-            compass == 4 or compass == 8 and is_convex(common)
+        self.set.suits_jumps = facts.is_common and (
+            compass == 4 or compass == 8 and is_convex(facts.least)
         )
         for index, (euclidean, pairs) in enumerate(metrics):
             fill_metric(&self.set.metrics[index], euclidean, pairs)

@@ -61,7 +61,7 @@ cdef inline uint16_t quanta_apart(
     cdef uint16_t straight
     if max(rows, cols) <= margins:
         return 0
-    straight = in_quanta(landmarks, landmarks.lowest * measure(
+    straight = in_quanta(landmarks, landmarks.lowest * grid.moves.discount * measure(
         &grid.moves.metrics[<int>TIGHTEST], max(rows - margins, 0), max(cols - margins, 0)
     ))
     if source.by_pocket and target.by_pocket:  # it may be the same pocket
@@ -126,7 +126,7 @@ cdef inline double least_step(
 ) noexcept nogil:
     """What it costs at least to go between a shortcut's cell and one that is a move away."""
     cdef const MoveSet* moves = grid.moves
-    cdef double length = moves.steps[move].least
+    cdef double length = moves.steps[move].least * moves.discount
     cdef float first = grid.weights[cell]
     cdef float second = grid.weights[other] if is_open(grid.weights[other]) else 0
     return min(
@@ -172,7 +172,7 @@ cdef inline void take_in_shortcut_cell(
             away = least_step(grid, cell, other, move)
             if was_wall and grid.moves.compass == 8 and not has_corners(grid.moves, move):
                 # A route may now cut its corner, from one such cell to the next.
-                away = min(away, 0.5 * grid.moves.shortest * landmarks.lowest)
+                away = min(away, 0.5 * grid.moves.shortest * grid.moves.discount * landmarks.lowest)
             place.by_pocket |= take_in_cell(
                 &place.span, landmarks, grid, other, in_quanta(landmarks, away)
             )

@@ -86,7 +86,7 @@ cdef inline bint passes_corner(
 cdef inline bint is_clear(const Graph* grid, int64_t row, int64_t col, int move) noexcept nogil:
     """Whether neither a factor nor a wall between its ends bars a step out of this cell."""
     cdef const MoveSet* moves = grid.moves
-    cdef int64_t[4] at
+    cdef int64_t[4] at = [0, 0, 0, 0]
     cdef int pair
     if moves.has_bars and factor_of(moves, move, row, col) == INFINITY:
         return False

@@ -97,6 +97,11 @@ cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
     summary.mostly_floor = 8 * at_floor >= 7 * samples
 
 
+cdef inline double least_scale(const Graph* grid) noexcept nogil:
+    """What a unit of the metrics' length costs at least, anywhere."""
+    return grid.summary.lowest * grid.moves.discount
+
+
 cdef inline double usual_step(const Graph* grid) noexcept nogil:
     """About what a short one costs."""
     return 0.5 * (<double>grid.summary.small + grid.summary.large) * grid.moves.usual

@@ -7,12 +7,13 @@ from libc.string cimport memset
 from ..base.buffers cimport Cells
 from ..base.rounding cimport Limit, tie_share
 from ..estimates.balanced cimport BalancedEstimate
-from ..estimates.cheap_cells cimport add_cheap_cells, even_scale
+from ..estimates.cheap_cells cimport add_cheap_cells
 from ..estimates.distance cimport PlanarEstimate, box_round, init_planar, is_planar
 from ..estimates.general cimport GeneralEstimate, init_general
 from ..estimates.landmarks cimport LandmarkEstimate, Targets, keep_few_targets
 from ..grid.graph cimport Box, Graph, Metric, is_open
 from ..grid.steps cimport has_long_steps
+from ..grid.summary cimport least_scale
 from ..search.bucket_tuning cimport no_tuning, start_tuning
 from ..search.frontier cimport set_width
 from ..search.labels cimport EXPANDED, GOAL, PENDING, free_dense, reserve_dense, touch, wipe_dense
@@ -75,7 +76,7 @@ cdef struct Leg:
 
 
 cdef inline void order_hastily(SearchState* search, const Leg* leg) noexcept nogil:
-    cdef double lowest = leg.grid.summary.lowest
+    cdef double lowest = least_scale(leg.grid)
     search.first_goal_wins = True
     if leg.options.algorithm == GREEDY:
         search.cost_factor = 0
@@ -94,7 +95,7 @@ cdef inline void order_by_buckets(
     SearchState* search, const Graph* grid, double share
 ) noexcept nogil:
     """They begin at this share of a small step, and are tuned from there."""
-    search.scale = search.safe_scale = grid.summary.lowest
+    search.scale = search.safe_scale = least_scale(grid)
     set_width(&search.frontier, share * grid.summary.small * grid.moves.usual)
     search.tuning = start_tuning(grid.rows * grid.cols)
 
@@ -105,7 +106,7 @@ cdef inline void order_optimally(SearchState* search, const Leg* leg) noexcept n
     order_by_buckets(search, leg.grid, 1.0 / ((1 + strategy.dives) * (1 + strategy.uses_landmarks)))
     search.scale, search.overestimate = strategy.scale, strategy.overestimate
     if strategy.chains_cheap_cells:
-        search.scale, search.overestimate = even_scale(leg.grid), 0
+        search.scale, search.overestimate = leg.grid.summary.floor, 0
     if strategy.dives:
         # If the newest route is blocked, batches grow with the work, which keeps the ties followed
         # in vain in proportion to it.
@@ -175,9 +176,10 @@ cdef inline void watch_goal(Side* side, const Graph* grid, int64_t goal) noexcep
     """Every route pays for a sole goal's cell, so a dear one need not hold up the search."""
     cdef SearchState* search = &side.search
     cdef double share = grid.moves.share_entered / (3 if has_long_steps(grid.moves) else 1)
+    cdef double excess = grid.weights[goal] * grid.moves.discount - search.scale
     search.watched_goal = goal
-    if (side.estimate == PLANAR or side.estimate == GENERAL) and grid.weights[goal] > search.scale:
-        search.goal_surcharge = (grid.weights[goal] - search.scale) * share * grid.moves.shortest
+    if (side.estimate == PLANAR or side.estimate == GENERAL) and excess > 0:
+        search.goal_surcharge = excess * share * grid.moves.shortest
 
 
 cdef inline void init_search(Side* side, const Leg* leg, bint hasty) noexcept nogil:

@@ -5,13 +5,14 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from ..base.buffers cimport Cells
 from ..base.rounding cimport few_roundings, limit_margin
-from ..estimates.cheap_cells cimport count_cheap, even_scale, factor_savings
+from ..estimates.cheap_cells cimport count_cheap, factor_savings
 from ..estimates.distance cimport box_round, distance_from
 from ..estimates.landmarks cimport Outlook, landmarks_serve
 from ..grid.graph cimport (
     MOST_LISTED, TIGHTEST, Box, Graph, MoveSet, Summary, gap, is_open, measure, row_of,
 )
 from ..grid.steps cimport has_long_steps
+from ..grid.summary cimport least_scale
 from ..worlds.tiles.store cimport SIDE
 from .options cimport ASTAR, GREEDY, Options
 
@@ -109,24 +110,24 @@ cdef inline void judge_costs(
 ) noexcept nogil:
     cdef const Summary* summary = &grid.summary
     cdef const MoveSet* moves = grid.moves
-    cdef double floor = even_scale(grid)
+    cdef double floor = summary.floor, lowest = least_scale(grid)
     cdef double overestimate = summary.shortfall * moves.longest
     cdef double dearest_path = <double>summary.highest * moves.dearest * grid.rows * grid.cols
     cdef bint ties = (
-        options.algorithm == ASTAR and summary.ties_likely and summary.floor * moves.shortest > 0
+        options.algorithm == ASTAR and summary.ties_likely and floor * moves.shortest > 0
         and moves.is_even
     )
     if has_long_steps(moves):  # many may cross one cell, but they all begin and end near it
-        overestimate = summary.cheap_cells * summary.floor * measure(
+        overestimate = summary.cheap_cells * floor * measure(
             &moves.metrics[<int>TIGHTEST], 2 * moves.reach, 2 * moves.reach
         )
-    overestimate += summary.floor * factor_savings(grid) * moves.longest
-    overestimate *= limit_margin() / moves.discount
+    overestimate += floor * factor_savings(grid) * moves.longest
+    overestimate *= limit_margin()
     if from_wall:  # that step is paid for by the cell that it enters alone
         overestimate *= 2 - moves.share_entered
-    strategy.scale, strategy.overestimate = summary.lowest, 0
+    strategy.scale, strategy.overestimate = lowest, 0
     if options.algorithm == ASTAR and (
-        2 * overestimate < (floor - summary.lowest) * moves.shortest * strategy.steps
+        2 * overestimate < (floor - lowest) * moves.shortest * strategy.steps
     ):
         strategy.scale, strategy.overestimate = floor, overestimate
     strategy.chains_cheap_cells = ties and 0 < count_cheap(grid) <= MOST_LISTED and (
@@ -137,7 +138,7 @@ cdef inline void judge_costs(
     strategy.exact_sums = moves.whole_lengths and (
         options.max_cost <= summary.least_positive * 2.0 ** 28
     )
-    strategy.free_steps = summary.lowest * moves.shortest <= dearest_path * few_roundings()
+    strategy.free_steps = lowest * moves.shortest <= dearest_path * few_roundings()
 
 
 cdef inline Strategy choose_strategy(
@@ -183,7 +184,7 @@ cdef inline Strategy choose_strategy(
     strategy.haste = INT64_MAX
     if options.algorithm == GREEDY or (
         not (jumps or tiles and strategy.uses_landmarks) and options.greed >= 1.2
-        and options.greed * summary.lowest * grid.moves.discount >= summary.large > 0
+        and options.greed * least_scale(grid) >= summary.large > 0
         and grid.moves.is_even
     ):
         method = then(method, HASTY_STEPS)

@@ -66,7 +66,7 @@ cdef inline void stand_on(Jumping* jumping, float weight) noexcept nogil:
     cdef int move
     jumping.weight = weight
     for move in range(jumping.grid.moves.count):
-        jumping.step_costs[move] = steps[move].common * weight
+        jumping.step_costs[move] = steps[move].least * weight
 
 
 cdef inline bint init_axis(

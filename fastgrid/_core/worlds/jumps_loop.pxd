@@ -332,7 +332,7 @@ cdef inline int ways_on(
         even = step_off_border(search, jumping, entry, row, col)
     # Leaving moves out rests on a detour's being dearer, which rounding may hide.
     if is_start or rarely(
-        jumping.grid.moves.shortest_common * jumping.weight
+        jumping.grid.moves.shortest * jumping.weight
         <= tie_share() * decoded(search.labels.cost[entry.node])
     ):
         return even
