@@ -28,13 +28,7 @@ else:
     macros.append(("CYTHON_WITHOUT_ASSERTIONS", "1"))
     if sys.platform != "win32":
         level = "-O1" if switches else "-O3"  # test builds are to be quick to compile
-        compile_flags = [
-            level,
-            "-g0",
-            "-fomit-frame-pointer",
-            "-fno-math-errno",
-            "-fno-trapping-math",
-        ]
+        compile_flags = [level, "-g0", "-fno-math-errno", "-fno-trapping-math"]
 if sys.platform != "win32":
     # Fused multiply-adds would round differently from one processor to the next.
     compile_flags += ["-ffp-contract=off", "-Wno-unused-function"]

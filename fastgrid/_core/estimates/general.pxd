@@ -14,8 +14,10 @@ from .distance cimport box_round, distance_from
 
 
 cdef enum:
-    MOST_OF_A_KIND = 16  # each is measured for every node, four at a time
-    ROOM = 2 * MOST_OF_A_KIND + 4
+    # Each point is measured for every node, four at a time.
+    MOST_GOALS = 16
+    MOST_WAYS = 128
+    ROOM = MOST_GOALS + MOST_WAYS + 4
 
 
 cdef struct GeneralEstimate:
@@ -27,10 +29,11 @@ cdef struct GeneralEstimate:
     double rows[ROOM]
     double cols[ROOM]
     double onwards[ROOM]  # infinite past the last, to fill a vector
-    double from_start[ROOM]  # with `onwards`; it rises within each kind
-    # What is known of the points that did not fit.
-    double beyond  # the least of their `from_start`, or infinity
-    double most_saved  # by way of them, beside the distance to the goals' box
+    double from_start[MOST_GOALS + 1]  # to each goal, nearest first
+    # What is known of the routes by way of the points that did not fit.
+    double beyond  # none from a start is shorter; or infinity
+    double most_saved  # beside the distance to the goals' box,
+    double least_share  # of which they pay at least this
     Box starts
     Box goals
 
@@ -67,7 +70,7 @@ cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t ce
     cdef int64_t row = row_of(grid, cell)
     cdef f64x4 by_way = splat(INFINITY)
     cdef double[4] lanes
-    cdef double least, rest
+    cdef double least, rest, ahead
     cdef int first
     for first from 0 <= first < estimate.count by 4:
         by_way = lesser(by_way, add(load(&estimate.onwards[first]), distances_to_points(
@@ -78,45 +81,39 @@ cdef inline double general_distance(const GeneralEstimate* estimate, uint32_t ce
     if estimate.beyond < INFINITY:
         rest = estimate.beyond - distance_from(estimate.metric, grid, &estimate.starts, cell)
         if rest < least:
-            least = min(least, max(
-                rest,
-                distance_from(estimate.metric, grid, &estimate.goals, cell) - estimate.most_saved,
-            ))
+            ahead = distance_from(estimate.metric, grid, &estimate.goals, cell)
+            least = min(least, max(rest, ahead - estimate.most_saved, ahead * estimate.least_share))
     return max(least, 0.0)
 
 
 cdef inline void put_point(
-    GeneralEstimate* estimate, int index, double row, double col, double onwards, double from_start
+    GeneralEstimate* estimate, int index, double row, double col, double onwards
 ) noexcept nogil:
-    estimate.rows[index], estimate.cols[index] = row, col
-    estimate.onwards[index], estimate.from_start[index] = onwards, from_start
+    estimate.rows[index], estimate.cols[index], estimate.onwards[index] = row, col, onwards
 
 
-cdef inline void add_point(
-    GeneralEstimate* estimate, int first_of_kind, int64_t cell, double onwards
-) noexcept nogil:
-    """Of each kind, those that are nearest to the starts are kept. end_points must follow."""
+cdef inline void add_goal(GeneralEstimate* estimate, int64_t cell) noexcept nogil:
+    """Those that are nearest to the starts are kept. end_points must follow."""
     cdef const Graph* grid = estimate.grid
-    cdef double from_start = onwards + distance_from(estimate.metric, grid, &estimate.starts, cell)
+    cdef double from_start = distance_from(estimate.metric, grid, &estimate.starts, cell)
     cdef int64_t row = row_of(grid, cell)
     cdef int rank = estimate.count
-    while rank > first_of_kind and from_start < estimate.from_start[rank - 1]:
+    while rank > 0 and from_start < estimate.from_start[rank - 1]:
+        put_point(estimate, rank, estimate.rows[rank - 1], estimate.cols[rank - 1], 0)
+        estimate.from_start[rank] = estimate.from_start[rank - 1]
         rank -= 1
-        put_point(
-            estimate, rank + 1, estimate.rows[rank], estimate.cols[rank], estimate.onwards[rank],
-            estimate.from_start[rank],
-        )
-    put_point(estimate, rank, row, cell - row * grid.cols, onwards, from_start)
-    if estimate.count < first_of_kind + MOST_OF_A_KIND:
+    put_point(estimate, rank, row, cell - row * grid.cols, 0)
+    estimate.from_start[rank] = from_start
+    if estimate.count < MOST_GOALS:
         estimate.count += 1
     else:
-        estimate.beyond = min(estimate.beyond, estimate.from_start[estimate.count])
+        estimate.beyond = min(estimate.beyond, estimate.from_start[MOST_GOALS])
 
 
 cdef inline void end_points(GeneralEstimate* estimate) noexcept nogil:
     cdef int index
     for index in range(estimate.count, estimate.count + 3):
-        put_point(estimate, index, 0, 0, INFINITY, INFINITY)
+        put_point(estimate, index, 0, 0, INFINITY)
 
 
 cdef inline void init_general(
@@ -129,7 +126,8 @@ cdef inline void init_general(
     estimate.col_period = grid.cols if grid.moves.wrap_cols else INFINITY
     estimate.starts = box_round(grid, starts.items, starts.size)
     estimate.goals = box_round(grid, goals.items, goals.size)
-    estimate.count, estimate.beyond, estimate.most_saved = 0, INFINITY, 0
+    estimate.count, estimate.beyond = 0, INFINITY
+    estimate.most_saved = estimate.least_share = 0
     for index in range(goals.size):
-        add_point(estimate, 0, goals.items[index], 0)
+        add_goal(estimate, goals.items[index])
     end_points(estimate)

@@ -10,7 +10,7 @@ cdef enum:
     MAX_FACETS = 12
     MAX_LANES = 16  # of the landmarks' table; twice as many would save a tenth of the nodes
     MOST_SHORTCUTS = 128  # every query looks at each, and at each pair
-    MOST_LISTED = 64  # of a map's cheap cells
+    MOST_LISTED = 1024  # of a map's cheap cells
 
 # The order of the compass moves.
 cdef enum:

@@ -1,5 +1,6 @@
 # The conclusions drawn from a survey, and keeping them true across edits.
 
+from libc.float cimport FLT_MAX
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .graph cimport MOST_LISTED, CheapCells, Edit, Graph, Summary, is_open
@@ -8,7 +9,6 @@ from .survey cimport PARTS, Survey
 
 cdef enum:
     FEWEST_PARTS = 5  # to tell a few cheap cells from the usual ones
-    CHEAP_CELLS = 256  # the floor passes over no more, so that looking for them ends soon
     SAMPLES = 32  # enough to tell a quarter from none
     BLOCK = 64  # cells that are counted at once
 
@@ -46,14 +46,39 @@ cdef inline float usual_lowest(const Survey* survey) noexcept nogil:
     return survey.lowest
 
 
-cdef inline void raise_floor(const Survey* survey, Graph* grid) noexcept nogil:
-    """Keep a few cheap cells from weakening the estimate everywhere.
+cdef inline int take_samples(const Graph* grid, float* samples) noexcept nogil:
+    """Returns how many."""
+    cdef uint64_t cells = grid.rows * grid.cols
+    cdef uint32_t fraction = 0
+    cdef int count = SAMPLES if cells > 1024 else SAMPLES // 4
+    cdef int index
+    for index in range(count):
+        fraction += 0x9E3779B9U  # the golden ratio, which falls in step with no row length
+        samples[index] = grid.weights[(fraction * cells) >> 32]
+    return count
+
+
+cdef inline float even_weight(const Graph* grid) noexcept nogil:
+    """A weight that many samples have and at most one undercuts, or else 0."""
+    cdef float[SAMPLES] samples
+    cdef int count = take_samples(grid, samples)
+    cdef float least = FLT_MAX, second = FLT_MAX
+    cdef int equal = 0
+    cdef int index
+    for index in range(count):
+        if samples[index] < second:
+            least, second = min(least, samples[index]), max(least, samples[index])
+    for index in range(count):
+        equal += samples[index] == second
+    return second if 4 * equal >= count and is_open(second) else 0
+
+
+cdef inline bint raise_floor(const Survey* survey, Graph* grid, float floor) noexcept nogil:
+    """Keep a few cheap cells from weakening the estimate everywhere. False if they are many.
 
     No route enters a cell twice, so together they can save it at most their shortfall.
     """
-    cdef float floor = usual_lowest(survey)
     cdef double shortfall = 0
-    cdef int cheap = 0
     cdef int64_t part, first, cell, end
     for part in range(survey.parts):
         end = min((part + 1) * survey.part_size, grid.rows * grid.cols)
@@ -65,36 +90,41 @@ cdef inline void raise_floor(const Survey* survey, Graph* grid) noexcept nogil:
             for cell in range(first, min(first + BLOCK, end)):
                 if grid.weights[cell] < floor:
                     shortfall += <double>floor - grid.weights[cell]
-                    cheap += 1
                     list_cheap(grid.cheap, cell)
-            if cheap > CHEAP_CELLS:
-                return
+            if grid.cheap.count > MOST_LISTED:
+                grid.cheap.count = 0
+                return False
     grid.summary.floor = floor
     grid.summary.shortfall = shortfall
-    grid.summary.cheap_cells = cheap
+    grid.summary.cheap_cells = grid.cheap.count
+    return True
+
+
+cdef inline void find_floor(const Survey* survey, Graph* grid) noexcept nogil:
+    """Samples tell it where the ground is even, and the parts where the cheap cells are few."""
+    cdef float by_parts = usual_lowest(survey)
+    cdef float by_samples = even_weight(grid) if survey.parts >= FEWEST_PARTS else 0
+    if not (by_samples > by_parts and raise_floor(survey, grid, by_samples)):
+        raise_floor(survey, grid, by_parts)
 
 
 cdef inline void sample_weights(Graph* grid, float highest) noexcept nogil:
     cdef Summary* summary = &grid.summary
-    cdef uint64_t cells = grid.rows * grid.cols
-    cdef uint32_t fraction = 0
+    cdef float[SAMPLES] samples
+    cdef int count = take_samples(grid, samples)
     cdef int at_floor = 0
     cdef int open_count = 0
     cdef float small = highest
     cdef float large = 0
     cdef float weight
-    cdef int samples = SAMPLES if cells > 1024 else SAMPLES // 4
-    cdef int _
-    for _ in range(samples):
-        fraction += 0x9E3779B9U  # the golden ratio, which falls in step with no row length
-        weight = grid.weights[(fraction * cells) >> 32]
+    for weight in samples[:count]:
         open_count += is_open(weight)
         at_floor += weight == summary.floor
         small = min(weight if weight > 0 else highest, small)
         large = max(weight if is_open(weight) else 0, large)
     summary.small, summary.large = small or 1, large
     summary.ties_likely = 4 * at_floor >= open_count
-    summary.mostly_floor = 8 * at_floor >= 7 * samples
+    summary.mostly_floor = 8 * at_floor >= 7 * count
 
 
 cdef inline double least_scale(const Graph* grid) noexcept nogil:
@@ -117,7 +147,7 @@ cdef inline void summarise(const Survey* survey, Graph* grid) noexcept nogil:
     )
     grid.cheap.count = 0
     if not uniform:
-        raise_floor(survey, grid)
+        find_floor(survey, grid)
     if not uniform or survey.has_walls and survey.parts > 1:
         sample_weights(grid, survey.highest)
 

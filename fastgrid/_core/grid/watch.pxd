@@ -5,8 +5,8 @@ from libc.math cimport nextafterf
 from libc.stdint cimport int64_t
 
 from .borders cimport is_even
-from .graph cimport Edit, Graph
-from .summary cimport CHEAP_CELLS, count_below, sample_weights
+from .graph cimport MOST_LISTED, Edit, Graph
+from .summary cimport count_below, sample_weights
 
 
 cdef enum:
@@ -26,7 +26,7 @@ cdef inline void start_watch(Watch* watch, const Graph* grid) noexcept nogil:
     cdef int64_t count = count_below(
         grid.weights, grid.rows * grid.cols, nextafterf(grid.summary.floor, FLT_MAX)
     )
-    watch[0] = Watch(count, min(count - 1, CHEAP_CELLS) // 8 if count else -1, 0, 0, is_even(grid))
+    watch[0] = Watch(count, min(count - 1, MOST_LISTED) // 8 if count else -1, 0, 0, is_even(grid))
 
 
 cdef inline void watch_on_edit(Watch* watch, const Graph* grid, const Edit* edit) noexcept nogil:

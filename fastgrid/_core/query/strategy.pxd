@@ -25,6 +25,7 @@ cdef enum:
     CHEAPEST_TILES = 700  # the least that a search by tiles costs, in cells' expansions
     NARROWEST_TILED = 2 * SIDE  # on a narrower map, tiles would be mostly margin
     SHORTCUTS_FOR_JUMPS = 48  # with more, jumps are quicker without the landmarks
+    FEW_CHEAP_CELLS = 64  # that any search can afford to measure
     CELLS_FOR_A_GOAL = 1024  # jumps take each goal in; closer together, one is soon met anyway
 
 cdef enum Method:
@@ -130,7 +131,9 @@ cdef inline void judge_costs(
         2 * overestimate < (floor - lowest) * moves.shortest * strategy.steps
     ):
         strategy.scale, strategy.overestimate = floor, overestimate
-    strategy.chains_cheap_cells = ties and 0 < count_cheap(grid) <= MOST_LISTED and (
+    # Each of them is measured, which is not worth it for a search that would be over as soon.
+    cdef double most_cheap = min(MOST_LISTED, FEW_CHEAP_CELLS + <double>strategy.steps ** 2)
+    strategy.chains_cheap_cells = ties and 0 < count_cheap(grid) <= most_cheap and (
         moves.share_entered == 1 or not from_wall
     ) and not has_long_steps(moves)
     strategy.dives = strategy.chains_cheap_cells or ties and strategy.scale == floor
@@ -164,7 +167,7 @@ cdef inline Strategy choose_strategy(
     cdef bint tiles = (
         options.algorithm != GREEDY and (start < 0 or targets.size > 0) and has_tiles(grid)
     )
-    strategy.steps = 0
+    strategy.steps = strategy.nearest = 0
     if targets.size:
         strategy.nearest = nearest_of(grid, targets, start)
         strategy.steps = steps_apart(grid, start, strategy.nearest)
