@@ -70,6 +70,18 @@ def test_other_weights_and_rules(ground, cells, weight, moves):
 
 
 @pytest.mark.parametrize("ground", [town, open_ground])
+@pytest.mark.parametrize("count", [45, 70, 100, 150])
+@pytest.mark.parametrize("by_factors", [False, True])
+def test_work_grows_smoothly_with_the_cheap_cells(ground, count, by_factors):
+    cheap = changed(open_ground(), np.random.default_rng(2).integers(SIZE, size=(count, 2)), 0.5)
+    weights, moves = (ground(), Moves(8, factors=cheap)) if by_factors else (ground() * cheap, 8)
+    grid = Grid(weights, moves)
+    assert work(grid) < (2 + count / 20) * work(Grid(ground(), 8))
+    start, goal = PAIRS[0]
+    assert grid.astar(start, goal).cost == close(grid.distance_field(start)[goal])
+
+
+@pytest.mark.parametrize("ground", [town, open_ground])
 def test_one_free_step_leaves_the_estimate_whole(ground):
     grid = Grid(ground(), Moves(8, factors=changed(open_ground(), [(590, 0)], 0)))
     assert work(grid) < 1.5 * work(Grid(ground(), 8))

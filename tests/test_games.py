@@ -195,7 +195,7 @@ def test_a_preparation_follows_ground_that_becomes_dearer(moves, factor):
 
 
 @settings(max_examples=settings.default.max_examples // 2)
-@given(seeds, square_moves() | any_moves(), st.integers(2, 70), st.booleans())
+@given(seeds, square_moves() | any_moves(), st.integers(2, 200), st.booleans())
 def test_cheap_cells_on_even_ground(rng, moves, count, prepared):
     weights = np.ones((110, 130), np.float32)
     draw_rooms(rng, weights, rng.choice([0, 4, 12]))
