@@ -1,7 +1,7 @@
-"""Compiles the core. FASTGRID_BUILD, a comma-separated list, selects test builds.
+"""Compiles the core.
 
-checked   assertions, AddressSanitizer and UBSan (gcc or clang)
-portable  plain C in place of every compiler builtin and vector instruction
+FASTGRID_BUILD=checked makes a test build, for gcc or clang: with assertions, AddressSanitizer and
+UBSan and, but for the AVX2 kernels, plain C in place of every builtin and vector instruction.
 """
 
 import multiprocessing
@@ -15,20 +15,17 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 HEADERS = Path("fastgrid/_core/base")
-switches = set(filter(None, os.environ.get("FASTGRID_BUILD", "").split(",")))
-if unknown := switches - {"checked", "portable"}:
-    sys.exit(f"FASTGRID_BUILD has {sorted(unknown)}; it takes 'checked' and 'portable'")
+BUILD = os.environ.get("FASTGRID_BUILD", "")
+if BUILD not in ("", "checked"):
+    sys.exit(f"FASTGRID_BUILD is {BUILD!r}; set it to 'checked', or leave it out")
+IS_CHECKED = BUILD == "checked"
 
-macros = [(f"FASTGRID_{switch.upper()}", "1") for switch in sorted(switches)]
 compile_flags, link_flags = [], []
-if "checked" in switches:
+if IS_CHECKED:
     link_flags = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_flags = ["-O1", "-g1", "-fno-wrapv", *link_flags]
-else:
-    macros.append(("CYTHON_WITHOUT_ASSERTIONS", "1"))
-    if sys.platform != "win32":
-        level = "-O1" if switches else "-O3"  # test builds are to be quick to compile
-        compile_flags = [level, "-g0", "-fno-math-errno", "-fno-trapping-math"]
+elif sys.platform != "win32":
+    compile_flags = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 if sys.platform != "win32":
     # Fused multiply-adds would round differently from one processor to the next.
     compile_flags += ["-ffp-contract=off", "-Wno-unused-function"]
@@ -57,12 +54,12 @@ class BuildCore(build_ext):
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        if ".kernels_" in extension.name:
-            extension.extra_compile_args = [
-                *compile_flags,
-                *(INLINING if sys.platform != "win32" else ()),
-                *(AVX2 if extension.name.endswith("_avx2") and IS_X86 else ()),
-            ]
+        if ".kernels_" in extension.name and sys.platform != "win32" and not IS_CHECKED:
+            extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
+        if extension.name.endswith("_avx2") and IS_X86:
+            extension.extra_compile_args = [*extension.extra_compile_args, *AVX2]
+        elif IS_CHECKED:
+            extension.define_macros = [*extension.define_macros, ("FASTGRID_PORTABLE", "1")]
         super().build_extension(extension)
 
 
@@ -74,7 +71,9 @@ setup(
                 [source.as_posix()],
                 include_dirs=[HEADERS.as_posix()],
                 depends=[header.as_posix() for header in HEADERS.glob("*.h")],
-                define_macros=macros,
+                define_macros=[
+                    ("FASTGRID_CHECKED" if IS_CHECKED else "CYTHON_WITHOUT_ASSERTIONS", "1")
+                ],
                 extra_compile_args=compile_flags,
                 extra_link_args=link_flags,
             )

@@ -97,6 +97,14 @@ def with_cells(count, factor):
     return change
 
 
+def with_road(job):
+    """Straight across the middle, at half the least weight, but not through walls."""
+    weights = job.weights.copy()
+    road = weights[len(weights) // 2, len(weights) // 4 : -len(weights) // 4]
+    road[road < WALL] = weights.min() / 2
+    return replace(job, weights=weights)
+
+
 def edited(count, factor):
     return lambda job: replace(job, edits=((open_cells(job, count), factor * job.weights.min()),))
 
@@ -191,6 +199,7 @@ OF_THE_MAP = {
     "a cell of 0.5": with_cells(1, 0.5),
     "30 cells of 0.5": with_cells(30, 0.5),
     "300 cells of 0.5": with_cells(300, 0.5),
+    "a road": with_road,
     "a free cell": with_cells(1, 0),
     "30 walls": with_cells(30, WALL),
     "mean costs": with_rules(cost="mean"),

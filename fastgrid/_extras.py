@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from typing import Literal
 
-Module = Literal["rich", "PIL", "matplotlib", "rasterio", "pyproj", "yaml"]
+type Module = Literal["rich", "PIL", "matplotlib", "rasterio", "pyproj", "yaml"]
 
 _PACKAGE_AND_EXTRA: dict[Module, tuple[str, str]] = {
     "rich": ("rich", "cli"),

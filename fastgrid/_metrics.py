@@ -4,8 +4,8 @@ import itertools
 import math
 from collections.abc import Sequence
 
-Pair = tuple[float, float]
-Metric = tuple[bool, list[Pair]]
+type Pair = tuple[float, float]
+type Metric = tuple[bool, list[Pair]]
 """Whether it is Euclidean, and factors for |drow| and |dcol|; the greatest of the sums counts."""
 
 

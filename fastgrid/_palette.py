@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ._types import Weights
 from ._weights import open_cells
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 WALL_COLOUR: Colour = (50, 55, 64)  # any bluer, and a 256-colour terminal shows it as teal
 ROUTE_COLOUR: Colour = (222, 36, 64)

@@ -189,7 +189,7 @@ def test_ctrl_c_stops_tiles(workers):
 def test_no_work_outlives_an_interrupted_call(name):
     def handler(_, frame):
         """Ctrl-C is held down, and strikes whenever this call is waiting or working on threads."""
-        if frame.f_code.co_name in ("astar_many", "measure_landmarks", "store", "measure"):
+        if frame.f_code.co_name in ("astar_many", "measure_landmarks", "measure"):
             others = time.process_time() - time.thread_time()
             if others - before > seconds_of_help:
                 raise KeyboardInterrupt

@@ -14,7 +14,7 @@ from .._weights import open_cells
 from ..maps.elevation import read_elevation
 from .progress import Progress
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 def add_moves_arguments(parser: ArgumentParser, default: str) -> None:

@@ -12,7 +12,7 @@ from .._constants import WALL
 from .._core.bindings.terrain import check_size
 from .._types import Cell, Weights
 
-Legend = Mapping[str, float]
+type Legend = Mapping[str, float]
 
 # `take` widens its indices to 8 bytes each; a block of this many stays in the cache.
 _BLOCK = 1 << 15
