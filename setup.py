@@ -23,7 +23,7 @@ IS_CHECKED = BUILD == "checked"
 compile_flags, link_flags = [], []
 if IS_CHECKED:
     link_flags = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-    compile_flags = ["-O1", "-g1", "-fno-wrapv", *link_flags]
+    compile_flags = ["-g1", "-fno-wrapv", *link_flags]
 elif sys.platform != "win32":
     compile_flags = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 if sys.platform != "win32":
@@ -49,39 +49,42 @@ if CAN_FORK:
 
 class BuildCore(build_ext):
     def build_extensions(self) -> None:
-        self.parallel = self.parallel or os.process_cpu_count()
+        """Cython runs only now, as an sdist has no need of it."""
+        cores = os.process_cpu_count()
+        self.parallel = self.parallel or cores
         self.extensions.sort(key=lambda extension: ".kernels_" not in extension.name)  # slow first
+        translations = cythonize(
+            self.extensions,
+            build_dir="build/cython",
+            nthreads=cores if CAN_FORK else 0,
+            compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
+        )
+        for extension, translation in zip(self.extensions, translations, strict=True):
+            extension.sources, extension.depends = translation.sources, translation.depends
         super().build_extensions()
 
-    def build_extension(self, extension: Extension) -> None:
-        if ".kernels_" in extension.name and sys.platform != "win32" and not IS_CHECKED:
-            extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
-        if extension.name.endswith("_avx2") and IS_X86:
-            extension.extra_compile_args = [*extension.extra_compile_args, *AVX2]
-        elif IS_CHECKED:
-            extension.define_macros = [*extension.define_macros, ("FASTGRID_PORTABLE", "1")]
-        super().build_extension(extension)
+
+def extension_for(source: Path) -> Extension:
+    is_kernel, is_avx2 = source.stem.startswith("kernels_"), source.stem.endswith("_avx2")
+    flags = compile_flags + AVX2 * (is_avx2 and IS_X86)
+    if IS_CHECKED:
+        flags += ["-O1" if is_kernel else "-O0"]  # to be quick to compile
+        macros = ["FASTGRID_CHECKED"] + ["FASTGRID_PORTABLE"] * (not is_avx2)
+    else:
+        flags += INLINING * (is_kernel and sys.platform != "win32")
+        macros = ["CYTHON_WITHOUT_ASSERTIONS"]
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[HEADERS.as_posix()],
+        depends=[header.as_posix() for header in HEADERS.glob("*.h")],
+        define_macros=[(macro, "1") for macro in macros],
+        extra_compile_args=flags,
+        extra_link_args=link_flags,
+    )
 
 
 setup(
-    ext_modules=cythonize(
-        [
-            Extension(
-                ".".join(source.with_suffix("").parts),
-                [source.as_posix()],
-                include_dirs=[HEADERS.as_posix()],
-                depends=[header.as_posix() for header in HEADERS.glob("*.h")],
-                define_macros=[
-                    ("FASTGRID_CHECKED" if IS_CHECKED else "CYTHON_WITHOUT_ASSERTIONS", "1")
-                ],
-                extra_compile_args=compile_flags,
-                extra_link_args=link_flags,
-            )
-            for source in sorted(Path("fastgrid").rglob("*.pyx"))
-        ],
-        build_dir="build/cython",
-        nthreads=os.process_cpu_count() if CAN_FORK else 0,
-        compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
-    ),
+    ext_modules=[extension_for(source) for source in sorted(Path("fastgrid").rglob("*.pyx"))],
     cmdclass={"build_ext": BuildCore},
 )
