@@ -1,5 +1,7 @@
 """Drawing a grid and a route with matplotlib."""
 
+from __future__ import annotations  # so that reading plot's signature needs no matplotlib
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 lazy from matplotlib import pyplot

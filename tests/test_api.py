@@ -4,6 +4,8 @@ import copy
 import importlib.metadata
 import math
 import pickle
+import subprocess
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -211,6 +213,17 @@ def test_one_length_is_in_cells():
     path = fastgrid.astar(np.ones((3, 3)), (0, 0), (0, 2), moves=moves)
     assert (path.cost, path.directions()) == (60, "E E")
     assert Moves(KNIGHT, lengths=2, cell_size=30).lengths == (60,) * 8
+
+
+def test_reading_the_signatures_imports_no_extra():
+    script = """
+import inspect, sys, fastgrid
+for name in fastgrid.__all__:
+    if inspect.isfunction(function := getattr(fastgrid, name)):
+        inspect.signature(function)
+print(*{"matplotlib", "PIL", "pyproj", "rasterio", "rich", "yaml"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 
 
 def test_the_version_is_that_of_the_package():
